@@ -1,0 +1,1 @@
+"""From a structure to geometry, vibrations, orbitals and excited states."""

@@ -1,0 +1,133 @@
+"""PM7, in process through MOPAC's library."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from warnings import warn
+
+import numpy as np
+from mopactools import api
+from rdkit import Chem
+
+from tadflow.chemistry.isolation import run_isolated
+from tadflow.chemistry.structure import atomic_numbers
+from tadflow.chemistry.units import DEBYE_E_ANGSTROM, EV_KCAL_MOL, Array
+from tadflow.errors import CalculationError, FallbackWarning
+
+FIELD_V_ANGSTROM = 0.03
+SCF_RESCUE = "PULAY SHIFT=50 ITRY=2000"
+MDYN_ANGSTROM_KCAL_MOL = 143.9325  # 1 mdyn/Å in kcal/(mol Å²)
+
+
+@dataclass(frozen=True)
+class Wavefunction:
+    """Orbitals about the gap, in PM7's orthogonalised Slater basis."""
+
+    basis_atom: Array
+    basis_label: Array  # S, PX, PY, PZ, X2, XZ, Z2, YZ, XY
+    basis_zeta_per_bohr: Array
+    basis_principal_number: Array
+    overlap: Array
+    coefficients: Array  # basis function, orbital
+    energies_ev: Array
+    homo: int  # a column of `coefficients`
+
+
+class Pm7:
+    """The PM7 energy surface. Each SCF starts from the density before it."""
+
+    def __init__(self, mol: Chem.Mol, scf_tolerance: float) -> None:
+        """`scf_tolerance` is relative to MOPAC's default."""
+        self._state = api.MopacState()
+        self._system = api.MopacSystem()
+        self._system.atom = atomic_numbers(mol)
+        self._system.natom = self._system.natom_move = mol.GetNumAtoms()
+        self._system.tolerance = scf_tolerance
+        self.dipole_e_angstrom = np.zeros(3)  # at the positions last evaluated
+
+    def __call__(self, positions_angstrom: Array) -> tuple[float, Array]:
+        self._system.coord = positions_angstrom.flatten()
+        result = api.from_data(self._system, self._state)
+        if result.error_msg:
+            warn("a PM7 SCF was restarted from atomic densities", FallbackWarning, 2)
+            self._state = api.MopacState()
+            result = api.from_data(self._system, self._state)
+        if result.error_msg:
+            raise CalculationError(f"PM7: {'; '.join(result.error_msg)}")
+        self.dipole_e_angstrom = result.dipole * DEBYE_E_ANGSTROM
+        return result.heat, result.coord_deriv.reshape(-1, 3).copy()
+
+
+def wavefunction(mol: Chem.Mol, positions_angstrom: Array, window: int) -> Wavefunction:
+    """Up to `window` occupied and as many empty orbitals."""
+    _run("orbitals", mol, positions_angstrom, f"1SCF RELSCF=0.1 AUX(PRECISION=3,MOS={window})")
+    aux = _read_aux("orbitals")
+    size = len(aux["AO_ZETA"])
+    return Wavefunction(
+        basis_atom=aux["AO_ATOMINDEX"].astype(int) - 1,
+        basis_label=aux["ATOM_SYMTYPE"],
+        basis_zeta_per_bohr=aux["AO_ZETA"].astype(float),
+        basis_principal_number=aux["ATOM_PQN"].astype(int),
+        overlap=_symmetric(aux["OVERLAP_MATRIX"], size),
+        coefficients=aux["EIGENVECTORS"].astype(float).reshape(-1, size).T,
+        energies_ev=aux["EIGENVALUES"].astype(float),
+        homo=int((aux["MOLECULAR_ORBITAL_OCCUPANCIES"].astype(float) > 1).sum()) - 1,
+    )
+
+
+def dipole_derivatives_e(mol: Chem.Mol, positions_angstrom: Array) -> Array:
+    """dμ/dx with shape (3, 3N), from the change of the gradient in three electric fields."""
+
+    def gradient(keywords: str) -> Array:
+        output = _run("field", mol, positions_angstrom, f"1SCF GRADIENTS RELSCF=0.005 {keywords}")
+        return np.array(re.findall(r"(-?\d+\.\d+) +KCAL/ANGSTROM", output), dtype=float)
+
+    unperturbed = gradient("DENOUT")
+    fields = FIELD_V_ANGSTROM * np.eye(3)
+    perturbed = np.array([gradient(f"OLDENS FIELD=({x},{y},{z})") for x, y, z in fields])
+    return (perturbed - unperturbed) / (FIELD_V_ANGSTROM * EV_KCAL_MOL)
+
+
+def full_hessian(mol: Chem.Mol, positions_angstrom: Array) -> Array:
+    """MOPAC's own FORCE calculation, from 6N gradients, in kcal/(mol Å²)."""
+    # LET: our optimiser has judged convergence. NOREOR: keep the frame of the positions.
+    _run("force", mol, positions_angstrom, "FORCE LET NOREOR AUX(PRECISION=3,MOS=0)")
+    aux = _read_aux("force")
+    root_masses = np.repeat(np.sqrt(aux["ISOTOPIC_MASSES"].astype(float)), 3)
+    weighted = _symmetric(aux["HESSIAN_MATRIX"], len(root_masses))
+    return weighted * np.outer(root_masses, root_masses) * MDYN_ANGSTROM_KCAL_MOL
+
+
+def _run(name: str, mol: Chem.Mol, positions_angstrom: Array, keywords: str) -> str:
+    """The output of an input file run in the working directory, the molecule's scratch folder."""
+    atoms = "\n".join(
+        f"{atom.GetSymbol()} {x:.8f} 1 {y:.8f} 1 {z:.8f} 1"
+        for atom, (x, y, z) in zip(mol.GetAtoms(), positions_angstrom, strict=True)
+    )
+    deck = Path(f"{name}.mop")
+    for convergers in ("", SCF_RESCUE):
+        deck.write_text(f"PM7 NOSYM GEO-OK THREADS=1 {keywords} {convergers}\n\n\n{atoms}\n")
+        # The library writes an AUX file only once in a process, so each file gets a fork.
+        run_isolated(partial(api.from_file, str(deck)))
+        output = deck.with_suffix(".out").read_text()
+        # MOPAC's status says little: only a finished SCF reports a heat of formation.
+        if re.search(r"HEAT OF FORMATION += ", output) and "UNABLE TO ACHIEVE" not in output:
+            return output
+        warn(f"a PM7 SCF needed {SCF_RESCUE}", FallbackWarning, 2)
+    raise CalculationError(f"PM7 SCF did not converge, even with {SCF_RESCUE}: see {name}.out")
+
+
+def _read_aux(name: str) -> dict[str, Array]:
+    """The words of each section of an AUX file, by the section's name without unit or size."""
+    text = re.sub(r"(?m)^ #.*", "", Path(f"{name}.aux").read_text())
+    parts = re.split(r"(?m)^ ([A-Z][A-Z_.]+)[^=\n]*=", text)
+    return {
+        key: np.array(words.split()) for key, words in zip(parts[1::2], parts[2::2], strict=True)
+    }
+
+
+def _symmetric(lower_triangle: Array, size: int) -> Array:
+    matrix = np.zeros((size, size))
+    matrix[np.tril_indices(size)] = lower_triangle.astype(float)
+    return matrix + np.tril(matrix, -1).T

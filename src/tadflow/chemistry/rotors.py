@@ -1,0 +1,167 @@
+"""Propose conformers by turning rigid fragments about the bonds that join them.
+
+The model here is crude and takes microseconds. It only has to land in the right basins: GFN-FF and
+GFN1 do the ranking.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from rdkit import Chem
+from scipy.spatial.transform import Rotation
+
+from tadflow.chemistry.internals import dihedrals_rad
+from tadflow.chemistry.structure import atomic_numbers
+from tadflow.chemistry.units import Array
+
+# A single bond outside rings, with something other than hydrogen or a straight line at both ends.
+ROTOR = Chem.MolFromSmarts("[!#1]~[!$(*#*);!$(C(F)(F)F)]-&!@[!$(*#*);!$(C(F)(F)F)]~[!#1]")
+# The nitrogen of acridan, phenoxazine or phenothiazine, its ring, and its substituent.
+FOLDING_DONOR = Chem.MolFromSmarts("[NX3;!a]1(-!@[!#1])cc[!a]cc1")
+
+WALKERS = 24
+TEMPERATURES_KCAL_MOL = (3.0, 1.0, 0.5, 0.2, 0.0)
+TRIAL_TURNS_RAD = np.radians(np.arange(0, 360, 30))
+
+
+@dataclass(frozen=True)
+class Rotor:
+    torsion: tuple[int, ...]  # four atoms; the last two are on the moving side
+    moving: Array  # mask of atoms
+    conjugated: bool
+    saturated: bool
+
+    def energy_kcal_mol(self, angle_rad: Array) -> Array:
+        if self.conjugated:  # lowest near ±45°, so that no proposal starts on a barrier
+            return 0.6 * np.cos(2 * angle_rad) ** 2 + 0.8 * np.sin(angle_rad) ** 2
+        return self.saturated * (1 + np.cos(3 * angle_rad))
+
+
+def find_rotors(mol: Chem.Mol) -> list[Rotor]:
+    matches = mol.GetSubstructMatches(ROTOR, maxMatches=100_000)
+    rotors = []
+    for torsion in {frozenset(match[1:3]): match for match in matches}.values():
+        moving = _beyond(mol, *torsion[1:3])
+        if 2 * moving.sum() > len(moving):
+            torsion, moving = torsion[::-1], ~moving
+        kinds = {str(mol.GetAtomWithIdx(end).GetHybridization()) for end in torsion[1:3]}
+        rotors.append(Rotor(torsion, moving, kinds == {"SP2"}, kinds == {"SP3"}))
+    return rotors
+
+
+def anneal(mol: Chem.Mol, rotors: list[Rotor], start: Array, rng: np.random.Generator) -> Array:
+    """Low-lying rotamers of `start`, best first, by heat-bath sampling of one rotor at a time."""
+    contacts = _Contacts(mol)
+    walkers = np.repeat(start[None], WALKERS, axis=0)
+    for rotor in rotors:
+        _turn(walkers, rotor, rng.uniform(0, 2 * np.pi, WALKERS))
+    for temperature in TEMPERATURES_KCAL_MOL:
+        for index in rng.permutation(len(rotors)):
+            rotor = rotors[index]
+            turns = TRIAL_TURNS_RAD + rng.uniform(-0.26, 0.26, (WALKERS, 1))
+            turns = np.hstack([turns, np.zeros((WALKERS, 1))])
+            trials = _turned(walkers, rotor, turns)
+            energies = contacts.energy(trials, rotor.moving, walkers[:, None], ~rotor.moving)
+            energies += rotor.energy_kcal_mol(_angles(walkers, rotor)[:, None] + turns)
+            chosen = (energies - temperature * rng.gumbel(size=energies.shape)).argmin(axis=1)
+            walkers[:, rotor.moving] = trials[np.arange(WALKERS), chosen]
+    every = np.ones(len(start), dtype=bool)
+    energies = contacts.energy(walkers, every, walkers, every) / 2
+    energies += sum(rotor.energy_kcal_mol(_angles(walkers, rotor)) for rotor in rotors)
+    return walkers[np.argsort(energies)]
+
+
+def axial_forms(mol: Chem.Mol, start: Array) -> list[Array]:
+    """The quasi-axial form of each kind of folding donor: one of the kind, then all of it."""
+    ranks = Chem.CanonicalRankAtoms(mol, breakTies=False)
+    kinds: dict[int, list[tuple[int, ...]]] = {}
+    for match in mol.GetSubstructMatches(FOLDING_DONOR):
+        kinds.setdefault(ranks[match[0]], []).append(match)
+    forms = []
+    for donors in kinds.values():
+        positions = start
+        for count, donor in enumerate(donors, start=1):
+            positions = _made_axial(mol, positions, donor)
+            if count in (1, len(donors)):
+                forms.append(positions)
+    return forms
+
+
+def _made_axial(mol: Chem.Mol, start: Array, donor: tuple[int, ...]) -> Array:
+    """Fold the wings down, raise the substituent, and turn it into conjugation with nitrogen."""
+    nitrogen, substituent, left, left_far, bridge, right_far, right = donor
+    positions = start - start[nitrogen]
+    ridge, across = _unit(positions[bridge]), positions[left] - positions[right]
+    up = _unit(np.cross(ridge, across))
+    if up @ positions[[left, left_far, right_far, right]].sum(axis=0) > 0:
+        up = -up
+    steps = Chem.GetDistanceMatrix(mol)
+    outside = _beyond(mol, nitrogen, substituent)
+
+    def tilt(atoms: Array, pointer: Array, elevation_deg: float) -> None:
+        level = _unit(pointer - (pointer @ up) * up)
+        angle = np.radians(elevation_deg) - np.arcsin(_unit(pointer) @ up)
+        positions[atoms] = Rotation.from_rotvec(angle * np.cross(level, up)).apply(positions[atoms])
+
+    for wing, other in (
+        ([left, left_far], [right, right_far]),
+        ([right, right_far], [left, left_far]),
+    ):
+        middle = positions[wing].mean(axis=0)
+        nearer = steps[wing].min(axis=0) < steps[other].min(axis=0)
+        tilt(nearer & ~outside, middle - (middle @ ridge) * ridge, -24)
+    tilt(outside, positions[substituent], 55)
+    ortho = [atom for atom in np.flatnonzero(outside) if steps[substituent, atom] == 1]
+    if ortho:
+        rotor = Rotor((left, nitrogen, substituent, ortho[0]), outside, True, False)
+        _turn(positions[None], rotor, -_angles(positions[None], rotor))
+    return positions
+
+
+class _Contacts:
+    """A Lennard-Jones energy with a soft core, since real fragments give way and these cannot."""
+
+    def __init__(self, mol: Chem.Mol) -> None:
+        hydrogen = atomic_numbers(mol) == 1
+        radii, root_depths = np.where(hydrogen, 1.3, 1.8), np.where(hydrogen, 0.17, 0.3)
+        apart = Chem.GetDistanceMatrix(mol) > 3
+        self._depth = (np.outer(root_depths, root_depths) * apart).astype(np.float32)
+        self._inverse_square = ((radii[:, None] + radii) ** -2).astype(np.float32)
+
+    def energy(self, group: Array, members: Array, whole: Array, others: Array) -> Array:
+        """Between `group`, the positions of `members`, and the atoms `others` of `whole`."""
+        a, b = group.astype(np.float32), whole[..., others, :].astype(np.float32).swapaxes(-1, -2)
+        pairs = np.ix_(members, others)
+        squared = a @ (-2 * b)
+        squared += (a * a).sum(axis=-1, keepdims=True)
+        squared += (b * b).sum(axis=-2, keepdims=True)
+        squared *= self._inverse_square[pairs]
+        closeness = 1.05 / (squared * squared * squared + 0.05)
+        return np.tensordot(closeness * (closeness - 2), self._depth[pairs]).astype(float)
+
+
+def _beyond(mol: Chem.Mol, near: int, far: int) -> Array:
+    """Mask of the atoms on the far side of a bond that is in no ring."""
+    steps = Chem.GetDistanceMatrix(mol)
+    return steps[far] < steps[near]
+
+
+def _unit(vector: Array) -> Array:
+    return vector / np.linalg.norm(vector, axis=-1, keepdims=True)
+
+
+def _angles(walkers: Array, rotor: Rotor) -> Array:
+    return dihedrals_rad(walkers[:, list(rotor.torsion)])
+
+
+def _turned(walkers: Array, rotor: Rotor, turns_rad: Array) -> Array:
+    """The moving atoms after each turn, with shape (walker, turn, atom, 3)."""
+    pivot = walkers[:, None, None, rotor.torsion[2]]
+    axis = _unit(walkers[:, rotor.torsion[2]] - walkers[:, rotor.torsion[1]])
+    rotations = Rotation.from_rotvec((-turns_rad[..., None] * axis[:, None]).reshape(-1, 3))
+    transposed = rotations.as_matrix().reshape(*turns_rad.shape, 3, 3)
+    return (walkers[:, None, rotor.moving] - pivot) @ transposed + pivot
+
+
+def _turn(walkers: Array, rotor: Rotor, turns_rad: Array) -> None:
+    walkers[:, rotor.moving] = _turned(walkers, rotor, turns_rad[:, None])[:, 0]

@@ -1,0 +1,137 @@
+"""The fast conformer search: RDKit seeds, then ring folds and rotamers, relaxed with GFN-FF."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+from rdkit import Chem
+from rdkit.Chem import rdDistGeom
+from scipy.spatial.distance import pdist
+
+from tadflow.chemistry import rotors
+from tadflow.chemistry.engines.gfnff import ForceField
+from tadflow.chemistry.internals import Internals
+from tadflow.chemistry.optimiser import Relaxation
+from tadflow.chemistry.structure import check_identity
+from tadflow.chemistry.units import Array
+from tadflow.errors import CalculationError
+
+FINALISTS = 3
+FINALIST_WINDOW_KCAL_MOL = 2.0
+AXIAL_WINDOW_KCAL_MOL = 6.0  # GFN-FF and GFN1 disagree most about ring folds
+SAME_START_ANGSTROM, SAME_FINALIST_ANGSTROM = 0.04, 0.12
+SKELETON = Chem.MolFromSmarts("[!#1;!$([CH3]);!F]")
+
+
+@dataclass(frozen=True)
+class Candidate:
+    energy_kcal_mol: float
+    positions_angstrom: Array
+    axial: bool
+
+
+def embed(mol: Chem.Mol, count: int, seed: int) -> list[Array]:
+    """Distance-geometry seeds. Strained molecules embed only without RDKit's torsion knowledge."""
+    for knowledge in (True, False):
+        settings = rdDistGeom.ETKDGv3()
+        settings.randomSeed = seed + 1  # RDKit's seed 0 repeats one conformer
+        settings.useRandomCoords = True
+        settings.maxIterations = 10
+        settings.useExpTorsionAnglePrefs = settings.useBasicKnowledge = knowledge
+        settings.ignoreSmoothingFailures = not knowledge
+        copy = Chem.Mol(mol)
+        if rdDistGeom.EmbedMultipleConfs(copy, count, settings):
+            return [conformer.GetPositions() for conformer in copy.GetConformers()]
+    raise CalculationError("RDKit found no 3D structure: is the stereochemistry possible?")
+
+
+def finalists(mol: Chem.Mol, seed: int, effort: int) -> list[Array]:
+    """The few distinct conformers that could be the lowest at GFN1."""
+    rng = np.random.default_rng(seed)
+    seeds = embed(mol, effort * (2 + min(_flexible_ring_atoms(mol) // 2, 6)), seed)
+    pool = _Pool(mol, seeds[0])
+    pool.relax(seeds)
+    if not pool.candidates:
+        raise CalculationError("no seed kept its bonds and stereochemistry under GFN-FF")
+    pool.relax(rotors.axial_forms(mol, pool.candidates[0].positions_angstrom), axial=True)
+
+    turning = rotors.find_rotors(mol)
+    proposals = effort * min(2 + len(turning), 8)
+    parents = pool.leaders() if turning else []
+    # Relaxed fragments pack differently from the seed's, so each round starts from the best so far.
+    certain_rounds = effort * (1 + (len(turning) > 6))
+    for finished in range(1, certain_rounds + 3):
+        lowest = pool.candidates[0].energy_kcal_mol
+        for rank, parent in enumerate(parents, start=1):
+            rotamers = rotors.anneal(mol, turning, parent.positions_angstrom, rng)
+            kept = pool.distinct(rotamers, SAME_START_ANGSTROM, proposals // rank)
+            pool.relax(kept, parent.axial)
+        if finished >= certain_rounds and pool.candidates[0].energy_kcal_mol > lowest - 0.5:
+            break
+        parents = pool.candidates[:1] if turning else []
+
+    ceiling = pool.candidates[0].energy_kcal_mol + FINALIST_WINDOW_KCAL_MOL
+    ranked = pool.leaders() + [c for c in pool.candidates if c.energy_kcal_mol < ceiling]
+    positions = [candidate.positions_angstrom for candidate in ranked]
+    return pool.distinct(positions, SAME_FINALIST_ANGSTROM, effort * FINALISTS)
+
+
+class _Pool:
+    """The GFN-FF minima found so far, lowest first."""
+
+    def __init__(self, mol: Chem.Mol, seed_positions: Array) -> None:
+        self.mol = mol
+        self.candidates: list[Candidate] = []
+        self._skeleton = [atom for (atom,) in mol.GetSubstructMatches(SKELETON)]
+        # GFN-FF assigns its terms from a geometry, so give it a sensible one.
+        rough = Relaxation(
+            ForceField(mol, seed_positions), Internals(mol, seed_positions), seed_positions
+        )
+        rough.run(gain_kcal_mol=1.0, gradient_limit=30)
+        self._field = ForceField(mol, rough.positions_angstrom)
+        self._internals = Internals(mol, rough.positions_angstrom)
+
+    def relax(self, starts: Iterable[Array], axial: bool = False) -> None:
+        for start in starts:
+            with suppress(CalculationError):  # a tangled start is simply not a candidate
+                relaxation = Relaxation(self._field, self._internals, start)
+                relaxation.run(gain_kcal_mol=0.2, gradient_limit=40)
+                lowest = self.candidates[0].energy_kcal_mol if self.candidates else np.inf
+                if relaxation.energy_kcal_mol < lowest + AXIAL_WINDOW_KCAL_MOL + 2:
+                    relaxation.run(gain_kcal_mol=0.01, gradient_limit=60)
+                    positions = relaxation.positions_angstrom
+                    check_identity(self.mol, positions, "GFN-FF")
+                    self.candidates.append(Candidate(relaxation.energy_kcal_mol, positions, axial))
+                    self.candidates.sort(key=lambda candidate: candidate.energy_kcal_mol)
+
+    def leaders(self) -> list[Candidate]:
+        """The lowest candidate, and the lowest of the other ring fold if it is within reach."""
+        best = self.candidates[0]
+        ceiling = best.energy_kcal_mol + AXIAL_WINDOW_KCAL_MOL
+        rivals = [
+            c for c in self.candidates if c.axial != best.axial and c.energy_kcal_mol < ceiling
+        ]
+        return [best, *rivals[:1]]
+
+    def distinct(
+        self, ranked: Iterable[Array], tolerance_angstrom: float, most: int
+    ) -> list[Array]:
+        """The first few that differ in sorted distances, which symmetry and mirrors leave alike."""
+        kept: list[Array] = []
+        shapes: list[Array] = []
+        for positions in ranked:
+            shape = np.sort(np.append(pdist(positions[self._skeleton]), 0))
+            if all(np.sqrt(np.mean((shape - other) ** 2)) > tolerance_angstrom for other in shapes):
+                kept.append(positions)
+                shapes.append(shape)
+        return kept[:most]
+
+
+def _flexible_ring_atoms(mol: Chem.Mol) -> int:
+    """Atoms at which a ring can pucker, which turning a rotor never explores."""
+    rings = mol.GetRingInfo()
+    return sum(
+        rings.MinAtomRingSize(atom.GetIdx()) > 4 and not atom.GetIsAromatic()
+        for atom in mol.GetAtoms()
+    ) + sum(4 for ring in rings.AtomRings() if len(ring) > 6)

@@ -1,0 +1,48 @@
+"""The three-dimensional form of a molecule: its atoms, its frame, and checks on its bonds."""
+
+import numpy as np
+from rdkit import Chem
+from scipy.spatial.distance import cdist
+
+from tadflow.chemistry.units import Array
+from tadflow.errors import CalculationError
+
+# Distances as multiples of the sum of two covalent radii.
+LONGEST_BOND, CLOSEST_CONTACT = 1.3, 1.15
+
+
+def with_hydrogens(smiles: str) -> Chem.Mol:
+    """The molecule whose atom order every array follows: that of its canonical SMILES."""
+    return Chem.AddHs(Chem.MolFromSmiles(smiles))
+
+
+def atomic_numbers(mol: Chem.Mol) -> Array:
+    return np.array([atom.GetAtomicNum() for atom in mol.GetAtoms()], dtype=np.int32)
+
+
+def placed(mol: Chem.Mol, positions_angstrom: Array) -> Chem.Mol:
+    """A copy of the molecule with these positions as its one conformer."""
+    conformer = Chem.Conformer(mol.GetNumAtoms())
+    conformer.SetPositions(np.asarray(positions_angstrom, dtype=float))
+    copy = Chem.Mol(mol, quickCopy=True)
+    copy.AddConformer(conformer)
+    return copy
+
+
+def check_identity(mol: Chem.Mol, positions_angstrom: Array, after: str) -> None:
+    """Raise unless the positions have the molecule's bonds and the stereochemistry it specifies."""
+    radii = np.array([Chem.GetPeriodicTable().GetRcovalent(int(z)) for z in atomic_numbers(mol)])
+    stretch = cdist(positions_angstrom, positions_angstrom) / (radii[:, None] + radii)
+    steps = Chem.GetDistanceMatrix(mol)
+    for change, pairs in (
+        ("broke", (steps == 1) & ~(stretch < LONGEST_BOND)),
+        ("formed", (steps > 2) & (stretch < CLOSEST_CONTACT)),
+    ):
+        if pairs.any():
+            a, b = (mol.GetAtomWithIdx(int(i)).GetSymbol() for i in np.argwhere(pairs)[0])
+            raise CalculationError(f"a {a}-{b} bond {change} during {after}")
+
+    found = placed(mol, positions_angstrom)
+    Chem.AssignStereochemistryFrom3D(found)
+    if not Chem.RemoveHs(found).HasSubstructMatch(Chem.RemoveHs(mol), useChirality=True):
+        raise CalculationError(f"the given stereochemistry changed during {after}")

@@ -1,0 +1,1 @@
+"""From chemistry to the arrays that models read."""

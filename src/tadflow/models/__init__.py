@@ -1,0 +1,1 @@
+"""Models, their training and their evaluation. Only this package imports TensorFlow."""
