@@ -1,0 +1,58 @@
+"""Why a SMILES cannot be used, in a chemist's words. Only rejected structures come here."""
+
+import re
+from collections import Counter
+
+from rdkit import Chem
+
+_UNSUPPORTED_NON_METALS = ("He", "Ne", "Ar", "As", "Kr", "Sb", "Xe", "At", "Rn")
+
+
+def syntax_problem(text: str) -> str:
+    if text.startswith("InChI="):
+        return "this is an InChI; convert it to SMILES"
+    if foreign := re.search(r"[^\s!-~]", text):
+        return f"the character {foreign[0]!r} at position {foreign.end()} is not part of SMILES"
+    if gap := re.search(r"\s+(?![\s|])", text):
+        return (
+            f"a space or line break at position {gap.start() + 1}; "
+            "remove it, or move the name to a column of its own"
+        )
+    smiles = text.split()[0]
+    for opening, closing in ("()", "[]"):
+        if smiles.count(opening) != smiles.count(closing):
+            return f"the brackets {opening} and {closing} do not pair up"
+    outside_atoms = re.sub(r"\[.*?\]", "*", smiles)
+    if re.fullmatch(r"(Cl|Br|[BCNOFPSIbcnops*\d()%=#:/\\.<>-])+", outside_atoms):
+        labels = Counter(re.findall(r"%\d\d|\d", outside_atoms))
+        if unclosed := [label for label, count in labels.items() if count % 2]:
+            return f"ring {unclosed[0]} is opened but never closed"
+    return "check it for typing errors, and write out names and abbreviations such as Ph or tBu"
+
+
+def element_problem(atom: Chem.Atom, supported: tuple[str, ...]) -> str:
+    symbol = atom.GetSymbol()
+    if atom.GetAtomicNum() == 0:
+        return "a wildcard atom (* or R), as in a polymer or a fragment: give a complete molecule"
+    if symbol not in _UNSUPPORTED_NON_METALS:
+        return f"contains the metal {symbol}: the method applies to metal-free emitters only"
+    return f"contains {symbol}: the supported elements are {', '.join(supported)}"
+
+
+def valence_problem(mol: Chem.Mol) -> str:
+    """What stops RDKit from sanitising the molecule."""
+    for problem in Chem.DetectChemistryProblems(mol):
+        if problem.GetType() == "AtomValenceException":
+            atom = mol.GetAtomWithIdx(problem.GetAtomIdx())
+            advice = "check its bonds and charge"
+            if atom.GetSymbol() == "B":
+                advice = (
+                    "draw four-coordinate boron with a dative bond, or as [B-] beside [N+]/[O+]"
+                )
+            return f"atom {atom.GetIdx() + 1} ({atom.GetSymbol()}) has too many bonds: {advice}"
+        if "Kekulize" in problem.GetType():
+            return (
+                "the aromatic atoms cannot be given alternating bonds: "
+                "check the rings, and write a pyrrole-type NH as [nH]"
+            )
+    return "the bonds and charges do not describe a valid molecule"
