@@ -16,7 +16,7 @@ ID = (
     "(molecule|mol|compound|emitter|sample) ?(id|name)",
     "identifier|molecule|compound|emitter|title",
 )
-MEDIUM = ("medium",)
+MEDIUM = ("medium", "(measurement|sample) medium|medium (type|film.*)")
 
 
 def words(text: str) -> str:

@@ -6,6 +6,7 @@ from collections import Counter
 from rdkit import Chem
 
 _UNSUPPORTED_NON_METALS = ("He", "Ne", "Ar", "As", "Kr", "Sb", "Xe", "At", "Rn")
+_UNCHARGED_BORATE = Chem.MolFromSmarts("[#5;D4;+0]")
 
 
 def syntax_problem(text: str) -> str:
@@ -39,20 +40,21 @@ def element_problem(atom: Chem.Atom, supported: tuple[str, ...]) -> str:
     return f"contains {symbol}: the supported elements are {', '.join(supported)}"
 
 
-def valence_problem(mol: Chem.Mol) -> str:
-    """What stops RDKit from sanitising the molecule."""
+def valence_problem(mol: Chem.Mol, error: Exception) -> str:
+    """What stopped RDKit from sanitising the molecule."""
+    if isinstance(error, Chem.KekulizeException | Chem.AtomKekulizeException):
+        return (
+            "the aromatic atoms cannot be given alternating bonds: "
+            "check the rings, and write a pyrrole-type NH as [nH]"
+        )
+    if mol.HasSubstructMatch(_UNCHARGED_BORATE):
+        return (
+            "four-coordinate boron without a charge: draw a dative bond to it, "
+            "or write [B-] beside [N+] or [O+]"
+        )
     for problem in Chem.DetectChemistryProblems(mol):
         if problem.GetType() == "AtomValenceException":
-            atom = mol.GetAtomWithIdx(problem.GetAtomIdx())
-            advice = "check its bonds and charge"
-            if atom.GetSymbol() == "B":
-                advice = (
-                    "draw four-coordinate boron with a dative bond, or as [B-] beside [N+]/[O+]"
-                )
-            return f"atom {atom.GetIdx() + 1} ({atom.GetSymbol()}) has too many bonds: {advice}"
-        if "Kekulize" in problem.GetType():
-            return (
-                "the aromatic atoms cannot be given alternating bonds: "
-                "check the rings, and write a pyrrole-type NH as [nH]"
-            )
+            index = problem.GetAtomIdx()
+            symbol = mol.GetAtomWithIdx(index).GetSymbol()
+            return f"atom {index + 1} ({symbol}) has too many bonds: check its bonds and charge"
     return "the bonds and charges do not describe a valid molecule"

@@ -35,6 +35,8 @@ def read_plqy_labels(path: str | Path) -> pd.DataFrame:
         logger.warning("%s: skipping %s, without a PLQY", path, skipped)
     table = table[percent.notna()]
 
+    if not columns.find(table.columns, columns.MEDIUM):
+        table = table.rename(columns={columns.find(table.columns, ("phase",)): "medium"})
     checked = check_rows(table)
     smiles = table[columns.find(table.columns, columns.SMILES)]
     reasons = checked["rejection"][checked["rejection"] != ""].items()

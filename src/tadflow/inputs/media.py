@@ -1,8 +1,11 @@
 """What surrounds the emitter: a doped film, a solution, or only more of itself."""
 
+import logging
 import re
 
-from tadflow.inputs.columns import words
+import pandas as pd
+
+from tadflow.inputs import columns
 from tadflow.inputs.numbers import NOT_MEASURED
 from tadflow.inputs.structures import Rejected
 
@@ -26,13 +29,27 @@ _WORDS = (
     ("solution", f"solutions?|soln?|solvent|liquid|{_SOLVENTS}"),
     ("neat", "pure|solid( state)?$"),
 )
+_RELATED_HEADERS = ("(.* )?(medium|media|solvent|host|matrix|phase|state|environment)( .*)?",)
+
+logger = logging.getLogger(__name__)
+
+
+def medium_cells(table: pd.DataFrame) -> pd.Series:
+    """The `medium` column, or empty cells if there is none."""
+    if column := columns.find(table.columns, columns.MEDIUM):
+        return table[column]
+    if related := columns.find(table.columns, _RELATED_HEADERS):
+        logger.warning(
+            "every row is taken as a doped film; to use the column %r, head it `medium`", related
+        )
+    return pd.Series("", index=table.index)
 
 
 def parse_medium(text: str) -> str:
     """One of `MEDIA`, from its name, a synonym, or a solvent or host. Raises `Rejected`."""
     if text.strip().casefold() in NOT_MEASURED:
         return DEFAULT_MEDIUM
-    spelled = words(text)
+    spelled = columns.words(text)
     for medium, pattern in _WORDS:
         if re.search(rf"\b({pattern})\b", spelled):
             return medium

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from tadflow.inputs import columns, geometry, sdf
-from tadflow.inputs.media import DEFAULT_MEDIUM, parse_medium
+from tadflow.inputs.media import DEFAULT_MEDIUM, medium_cells, parse_medium
 from tadflow.inputs.structures import Rejected, check
 from tadflow.inputs.tables import read_table
 
@@ -53,9 +53,7 @@ def check_rows(rows: pd.DataFrame, cores: int = 1) -> pd.DataFrame:
     )
     checked = outcomes.iloc[codes].set_axis(rows.index)
 
-    medium_column = columns.find(rows.columns, columns.MEDIUM)
-    given = rows[medium_column] if medium_column else pd.Series("", index=rows.index)
-    codes, distinct = pd.factorize(given)
+    codes, distinct = pd.factorize(medium_cells(rows))
     media = pd.DataFrame(map(_check_medium, distinct), columns=["medium", "rejection"])
     media = media.iloc[codes].set_axis(rows.index)
     checked.insert(2, "medium", media["medium"])

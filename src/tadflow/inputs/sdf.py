@@ -15,6 +15,8 @@ from tadflow.inputs.text import Row, read_text
 SUFFIXES = (".sdf", ".sd", ".mol")
 # RDKit's suppliers return nothing for a damaged record, so its title and properties are read here.
 _PROPERTY = re.compile(r"^>[^<\n]*<(.*)>.*\n((?:.*\S.*(?:\n|\Z))*)", re.MULTILINE)
+# Joining files leaves blank lines, but the counts must be a record's fourth line.
+_SURPLUS_BLANK_LINES = re.compile(r"\A\n+(?=(.*\n){3}.*V[23]000)")
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ def records(path: Path) -> Iterator[Record]:
     line = 1
     for text in re.split(r"^\$\$\$\$.*\n?", read_text(path), flags=re.MULTILINE):
         if text.strip():
-            yield Record(line, text)
+            yield Record(line, _SURPLUS_BLANK_LINES.sub("", text))
         line += text.count("\n") + 1
 
 

@@ -15,7 +15,7 @@ MAX_CHARACTERS = 50_000  # room for 500 mapped atoms with CXSMILES coordinates
 _OTHER_ELEMENT = Chem.MolFromSmarts(
     "[" + ";".join(f"!#{Chem.GetPeriodicTable().GetAtomicNumber(s)}" for s in ELEMENTS) + "]"
 )
-_DATIVE_TO_BORON = Chem.MolFromSmarts("*->[#5]")
+_DATIVE_TO_BORON = Chem.MolFromSmarts("[#5]<-*")
 _UNDEFINED_BOND = Chem.MolFromSmarts("*!-&!=&!#&!:*")
 _RADICAL = rdqueries.NumRadicalElectronsGreaterQueryAtom(0)
 _MAPPED = rdqueries.HasPropQueryAtom("molAtomMapNumber")
@@ -40,17 +40,20 @@ def check(text: str) -> Structure:
 
 def parse(text: str) -> Chem.Mol:
     """The molecule that `check` accepts, without the cost of writing its canonical SMILES."""
+    # A step is skipped where the text lacks the characters that could call for it.
     with rdBase.BlockLogs():
         mol = _as_written(text.strip())
-        _check_composition(mol)
+        _check_composition(mol, text)
         for atom in mol.GetAtomsMatchingQuery(_MAPPED) if ":" in text else ():
             atom.SetAtomMapNum(0)
         sanitise(mol)
         if mol.GetNumHeavyAtoms() < mol.GetNumAtoms():
             mol = Chem.RemoveHs(mol, updateExplicitCount=True)
         _check_size(mol)
-        _check_electrons(mol)
-        if "@" in text or "/" in text or "\\" in text or "|" in text:
+        _check_electrons(mol, text)
+        if "|" in text and not mol.GetNumConformers():
+            Chem.SetDoubleBondNeighborDirections(mol)  # cis and trans of a CXSMILES
+        if re.search(r"[@/\\|]", text):
             Chem.AssignStereochemistry(mol, cleanIt=True)
     return mol
 
@@ -59,14 +62,14 @@ def sanitise(mol: Chem.Mol) -> None:
     """RDKit's sanitising, in place, after rewriting each D→B bond as [D+]-[B-], which it takes."""
     if mol.HasSubstructMatch(_DATIVE_TO_BORON):
         mol.UpdatePropertyCache(strict=False)
-        for donor, boron in mol.GetSubstructMatches(_DATIVE_TO_BORON):
+        for boron, donor in mol.GetSubstructMatches(_DATIVE_TO_BORON):
             mol.GetBondBetweenAtoms(donor, boron).SetBondType(Chem.BondType.SINGLE)
             for atom, change in ((mol.GetAtomWithIdx(donor), 1), (mol.GetAtomWithIdx(boron), -1)):
                 atom.SetFormalCharge(atom.GetFormalCharge() + change)
     try:
         Chem.SanitizeMol(mol)
     except (Chem.MolSanitizeException, RuntimeError) as error:
-        raise Rejected(valence_problem(mol)) from error
+        raise Rejected(valence_problem(mol, error)) from error
 
 
 def _as_written(text: str) -> Chem.Mol:
@@ -84,20 +87,18 @@ def _as_written(text: str) -> Chem.Mol:
     return mol
 
 
-def _check_composition(mol: Chem.Mol) -> None:
+def _check_composition(mol: Chem.Mol, text: str) -> None:
     """What shows before sanitising, which is slow on huge molecules and fails on most metals."""
     if mol.GetNumAtoms() > MAX_ATOMS:
         raise Rejected(f"at least {mol.GetNumAtoms():,} atoms: the limit is {MAX_ATOMS}")
-    if (fragments := len(Chem.GetMolFrags(mol))) > 1:
+    if "." in text and (fragments := len(Chem.GetMolFrags(mol))) > 1:
         raise Rejected(
             f"{fragments} separate fragments (a salt, solvate or mixture): "
             "give one neutral molecule"
         )
     if match := mol.GetSubstructMatch(_OTHER_ELEMENT):
         raise Rejected(element_problem(mol.GetAtomWithIdx(match[0]), ELEMENTS))
-    if Chem.GetMolSubstanceGroups(mol) and any(
-        group.GetProp("TYPE") not in ("DAT", "SUP") for group in Chem.GetMolSubstanceGroups(mol)
-    ):
+    if "Sg:" in text:
         raise Rejected("a polymer or repeating unit: give one complete molecule")
 
 
@@ -112,8 +113,8 @@ def _check_size(mol: Chem.Mol) -> None:
         )
 
 
-def _check_electrons(mol: Chem.Mol) -> None:
-    if mol.HasSubstructMatch(_UNDEFINED_BOND):
+def _check_electrons(mol: Chem.Mol, text: str) -> None:
+    if re.search("[~$<>|]", text) and mol.HasSubstructMatch(_UNDEFINED_BOND):
         raise Rejected(
             "a bond of undefined order, or a dative bond to an atom other than boron: "
             "draw it as a single or double bond, with formal charges if needed"

@@ -15,7 +15,7 @@ from tadflow.inputs.numbers import PLAIN_NUMBER
 from tadflow.inputs.text import MAX_TITLE_ROWS, Row, text_rows
 
 MAX_ROWS = 2_000_000
-MAX_BYTES = 2 * 10**9
+MAX_BYTES = 10**9
 UNSUPPORTED_SUFFIXES = (".xls", ".xlsb", ".ods", ".cdx", ".cdxml", ".mol2", ".xyz", ".gz", ".zip")
 
 # Text that already has apostrophes there gets one more, so that removing one is always right.
@@ -49,10 +49,10 @@ def read_table(path: str | Path, extra_cells: bool = True) -> pd.DataFrame:
         logger.warning("%s; such cells are kept in columns of their own", problem)
 
     width = max(len(header), *map(len, body.values()))
-    header += [""] * (width - len(header))
+    for cells in (header, *body.values()):
+        cells += [""] * (width - len(cells))
     names = columns.distinct(header)
-    table = pd.DataFrame(list(body.values()), index=pd.Index(body, name="line"), dtype="str")
-    table = table.reindex(columns=range(width)).fillna("").astype("str").set_axis(names, axis=1)
+    table = pd.DataFrame(list(body.values()), pd.Index(list(body), name="line"), names, dtype="str")
     unnamed = (name for name, given in zip(names, header, strict=True) if not given)
     return table.drop(columns=[name for name in unnamed if table[name].eq("").all()])
 

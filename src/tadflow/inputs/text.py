@@ -1,10 +1,10 @@
 """The rows of a text file: a delimited table, or a list of SMILES."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 
 from tadflow.errors import TadflowError
@@ -13,8 +13,9 @@ from tadflow.inputs import columns
 Row = tuple[int, list[str]]  # the line where it starts, and its cells
 
 MAX_TITLE_ROWS = 100
+DELIMITERS = ",;\t|"
 LIST_SUFFIXES = (".smi", ".smiles", ".ism", ".cxsmiles", ".txt", "")
-_LISTED_SMILES = re.compile(r"(\S+(?:\s+\|[^|]*\|)?)\s*(.*)")
+_LISTED_SMILES = re.compile(r"(\S[^\s,;]*(?:\s+\|[^|]*\|)?)[\s,;]*(.*)")
 
 # An overlong SMILES should cost its row, not the file.
 csv.field_size_limit(2**31 - 1)
@@ -30,36 +31,39 @@ def read_text(path: Path) -> str:
             'save the file as UTF-8 ("CSV UTF-8" in Excel) or as .xlsx'
         ) from error
     if "\0" in text:
-        raise TadflowError(f"{path}: this is not UTF-8 text; save it as UTF-8 or as .xlsx")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise TadflowError(f"{path}, line {line}: a NUL byte is not text; save the file as UTF-8")
     return text
 
 
 def text_rows(path: Path) -> Iterator[Row]:
     """The rows of the file, which include a header even if it is a bare list."""
-    text = read_text(path)
-    lines = io.StringIO(text)
+    lines = (line[0] for line in re.finditer(r".*\n|.+", read_text(path)))
     top = list(islice(lines, MAX_TITLE_ROWS + 1))
+    width, skipped, delimiter = max((_header_with(d, top) for d in DELIMITERS), key=itemgetter(0))
     may_be_list = path.suffix.lower() in LIST_SUFFIXES
-    for skipped, line in enumerate(top):
-        if delimiter := _header_delimiter(line):
-            if may_be_list and len(line.split()) == 1 and delimiter not in line:
-                return _listed(chain(top[skipped + 1 :], lines), skipped + 2, ["smiles"])
-            return _delimited(path, chain(top[skipped:], lines), skipped + 1, delimiter)
-        if may_be_list and columns.find(line.split()[:1], columns.SMILES[:1]):
-            return _listed(chain(top[skipped + 1 :], lines), skipped + 2, line.split())
-    if may_be_list:
-        return _listed(chain(top, lines), 1, ["smiles"])
-    return iter([(number, [line]) for number, line in enumerate(top, 1)])
+    if width > 1 or (width == 1 and not may_be_list):
+        return _delimited(path, chain(top[skipped:], lines), skipped + 1, delimiter)
+    if not may_be_list:  # no header: the caller's error quotes the first of these
+        return iter([(number, [line]) for number, line in enumerate(top, 1)])
+    for number, line in enumerate(top, 1):
+        if columns.find(line.split()[:1], columns.SMILES):
+            return _listed(chain(top[number:], lines), number + 1, line.split())
+    return _listed(chain(top, lines), 1, ["smiles"])
 
 
-def _header_delimiter(line: str) -> str | None:
-    """The delimiter that makes the line a header. Sniffing would stumble on decimal commas."""
-    widths = {}
-    for delimiter in ",;\t|":
-        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+def _header_with(delimiter: str, top: list[str]) -> tuple[int, int, str]:
+    """The width of the header that this delimiter gives (0 for none), and the lines above it.
+
+    The widest header tells the delimiter. Sniffing would stumble on titles and decimal commas.
+    """
+    reader = csv.reader(top, delimiter=delimiter, skipinitialspace=True)
+    skipped = 0
+    for cells in reader:
         if columns.find(cells, columns.SMILES):
-            widths[delimiter] = len(cells)
-    return max(widths, key=widths.__getitem__, default=None)
+            return len(cells), skipped, delimiter
+        skipped = reader.line_num
+    return 0, 0, delimiter
 
 
 def _delimited(path: Path, lines: Iterator[str], first: int, delimiter: str) -> Iterator[Row]:

@@ -1,0 +1,139 @@
+"""Files as chemists save them."""
+
+import csv
+
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tadflow.errors import TadflowError
+from tadflow.inputs import tables
+from tadflow.inputs.molecules import read_molecules, read_rows
+from tadflow.inputs.tables import read_table, write_table
+
+ROWS = [["NA", "CCO"], ["007", "CCN"]]
+
+
+def saved(folder, name, content):
+    path = folder / name
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("plain.csv", "id,smiles\nNA,CCO\n007,CCN"),
+        ("windows.csv", "\ufeffName; SMILES ;\r\n\r\nNA;CCO;\r\n;;\r\n007; CCN ;\r\n"),
+        ("titled.csv", 'Candidates, "March"\n\nSmiles,MolID\nCCO,NA\nCCN,007\n'),
+        ("wrapped.csv", '"Compound\nname",Canonical_SMILES\nNA,CCO\n007,CCN\n'),
+        ("joined.tsv", "id\tsmiles\nNA\tCCO\nid\tsmiles\n007\tCCN\n"),
+        ("table.txt", "id\tsmiles\nNA\tCCO\n007\tCCN\n"),
+        ("list.smi", "# comment\nCCO NA\n\nCCN\t007\n"),
+        ("headed.smi", "SMILES Name\nCCO NA\nCCN 007\n"),
+        ("commas.txt", "CCO,NA\nCCN,007\n"),
+    ],
+)
+def test_text_files_give_the_same_rows(tmp_path, name, content):
+    rows = read_rows(saved(tmp_path, name, content))
+    assert list(rows.columns) == ["id", "smiles"]
+    assert rows.to_numpy().tolist() == ROWS
+
+
+def test_lists_number_their_rows_and_keep_extensions(tmp_path):
+    rows = read_rows(saved(tmp_path, "smis.txt", "CCO\n\nCC=CC |c:1| cis butene\nCCN\n"))
+    assert rows.to_numpy().tolist() == [["1", "CCO"], ["cis butene", "CC=CC |c:1|"], ["3", "CCN"]]
+
+
+def test_untidy_columns_lose_nothing(tmp_path, caplog):
+    content = "name,smiles,x,x,,id\na,CCO,1,2,3,same,more\nb,CCN,,,,same\nc\n"
+    rows = read_rows(saved(tmp_path, "a.csv", content))
+    assert list(rows.columns) == ["id", "smiles", "name", "x", "x_2", "column_5", "column_7"]
+    assert rows.iloc[0].tolist() == ["same", "CCO", "a", "1", "2", "3", "more"]
+    assert rows["id"].tolist() == ["same", "same", "3"]
+    assert "line 2" in caplog.text
+
+
+def test_excel_is_read_as_it_is_shown(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes"])
+    sheet = book.create_sheet()
+    for row in (["Title"], [], ["id", "SMILES", "PLQY"], ["NA", "CCO", 0.57], [7, "CCN", 0.5]):
+        sheet.append(row)
+    sheet["A5"].number_format, sheet["C4"].number_format = "000", "0%"
+    book.save(tmp_path / "a.xlsx")
+    table = read_table(tmp_path / "a.xlsx")
+    assert table.to_numpy().tolist() == [["NA", "CCO", "57%"], ["007", "CCN", "0.5"]]
+    assert table.index.tolist() == [4, 5]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "", "empty"),
+        ("a.csv", "id,smiles\n", "no molecules"),
+        ("a.csv", "id,formula\na,CCO\n", "line 1: 'id,formula' has no SMILES column"),
+        ("a.csv", 'id,smiles\na,CCO\n"b,CCN\nc,CCC\n', "line 3: a quotation mark"),
+        ("a.csv", "id,smiles\né,CCO\n".encode("cp1252"), "line 2: byte 0xe9 is not UTF-8"),
+        ("a.csv", "id,smiles\n".encode("utf-16"), "UTF-8"),
+        ("a.xlsx", "id,smiles\n", "not a readable Excel"),
+        ("a.xls", "", "are not read"),
+        ("a.sdf", "", "no molecules"),
+    ],
+)
+def test_unusable_files_are_named(tmp_path, name, content, message):
+    with pytest.raises(TadflowError, match=message) as error:
+        read_rows(saved(tmp_path, name, content))
+    assert name in str(error.value) and "\n" not in str(error.value)
+
+
+def test_missing_files_and_limits(tmp_path, monkeypatch):
+    for path in (tmp_path, tmp_path / "missing.csv"):
+        with pytest.raises(TadflowError, match="cannot be read"):
+            read_rows(path)
+    for limit, message in (("MAX_ROWS", "more than 1 rows"), ("MAX_BYTES", "over the limit")):
+        monkeypatch.setattr(tables, limit, 1)
+        with pytest.raises(TadflowError, match=message):
+            read_rows(saved(tmp_path, "a.smi", "CCO\nCCN\n"))
+
+
+def test_media(tmp_path):
+    media = {
+        "": "film",
+        "10 wt% in mCBP": "film",
+        "solution-processed film": "film",
+        "Toluene": "solution",
+        "2-MeTHF": "solution",
+        "neat film": "neat",
+        "non-doped": "neat",
+    }
+    content = "smiles,Medium\n" + "".join(f"CCO,{text}\n" for text in [*media, "gas"])
+    checked = read_molecules(saved(tmp_path, "a.csv", content)).checked
+    assert checked["medium"].tolist()[:-1] == list(media.values())
+    assert checked["structure"].tolist() == ["CCO"] * len(media) + [""]
+    assert "unknown medium 'gas'" in checked["rejection"].iloc[-1]
+
+
+def test_an_unused_solvent_column_is_pointed_out(tmp_path, caplog):
+    read_molecules(saved(tmp_path, "a.csv", "smiles,Solvent\nCCO,THF\n"))
+    assert "'Solvent'" in caplog.text
+
+
+def test_written_text_is_never_a_formula(tmp_path):
+    frame = pd.DataFrame({"=a": ["=1+1", "-5.2", "\r@x", None], "b": [-1.5, 2, 3, None]})
+    write_table(frame, tmp_path / "a.csv")
+    with (tmp_path / "a.csv").open(newline="") as file:
+        cells = list(csv.reader(file))
+    assert cells == [["'=a", "b"], ["'=1+1", "-1.5"], ["-5.2", "2.0"], ["'\r@x", "3.0"], ["", ""]]
+    assert frame.iloc[0, 0] == "=1+1"
+    assert [path.name for path in tmp_path.iterdir()] == ["a.csv"]
+
+
+@settings(derandomize=True, max_examples=30, deadline=None, database=None)
+@given(st.lists(st.text("'=+-@\t\n\",; 1.aα", max_size=5).map(str.strip), min_size=1, max_size=20))
+def test_tables_round_trip(tmp_path_factory, cells):
+    path = tmp_path_factory.getbasetemp() / "round_trip.csv"
+    write_table(pd.DataFrame({"smiles": "CCO", "+note": cells}), path)
+    assert read_table(path)["+note"].tolist() == cells
