@@ -1,13 +1,94 @@
-from pydantic import BaseModel
+"""The one typed model of the configuration. `config/config.yaml` explains each key."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+)
+
+from tadflow.errors import TadflowError
+
+MEDIA = ("film", "solution", "neat")
+
+Variant = Literal["fingerprint", "fc_attention", "transformer"]
+Ablation = Literal["vibrations", "sampling", "fingerprints"]
 
 
-class ConformerSettings(BaseModel):
-    method: str = "fast"
-    seed: int = 0
-    effort: int = 1
-    crest_level: str = "gfn1"
-    crest_mode: str = "full"
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class VibrationSettings(BaseModel):
-    method: str = "fast"
+class ConformerSettings(Section):
+    method: Literal["fast", "crest"] = "fast"
+    seed: NonNegativeInt = 0
+    effort: PositiveInt = 1
+    crest_level: Literal["gfn1", "gfnff"] = "gfn1"
+    crest_mode: Literal["full", "quick", "squick", "mquick"] = "full"
+
+
+class VibrationSettings(Section):
+    method: Literal["fast", "force"] = "fast"
+
+
+class TrainingSettings(Section):
+    labels: Path | None = None
+    public_data: bool = True
+    deep4chem_folder: Path | None = None
+    preset: Literal["default", "paper"] = "default"
+    variant: Variant = "fc_attention"
+    seed: NonNegativeInt = 0
+    repeats: PositiveInt = 3
+
+    @property
+    def method(self) -> str:
+        return f"{self.preset}-{self.variant}"
+
+
+class JobSettings(Section):
+    batch_core_minutes: PositiveFloat = 10
+    time_limit_factor: PositiveFloat = 20
+    time_limit_minimum_s: NonNegativeFloat = 120
+
+
+class Settings(Section):
+    molecules: Path | None = None
+    use_input_geometry: bool = False
+    model: Path | None = None
+    cache: Path = Path("cache")
+    retry_failed: bool = False
+    series_core_smarts: str = "c1ccc(cc1)-c1ncncn1"
+    report_details: NonNegativeInt = 100
+    conformer: ConformerSettings = ConformerSettings()
+    vibrations: VibrationSettings = VibrationSettings()
+    training: TrainingSettings = TrainingSettings()
+    jobs: JobSettings = JobSettings()
+
+    def chemistry(self) -> dict[str, dict[str, Any]]:
+        """The settings that change computed features, by stage."""
+        unused = {"crest_level", "crest_mode"} if self.conformer.method == "fast" else set()
+        return {
+            "conformer": self.conformer.model_dump(exclude=unused),
+            "vibrations": self.vibrations.model_dump(),
+        }
+
+
+def validated(config: Mapping[str, Any]) -> Settings:
+    try:
+        return Settings.model_validate(config)
+    except ValidationError as error:
+        faults = [
+            f"unknown key {key}"
+            if fault["type"] == "extra_forbidden"
+            else f"{key} is {fault['input']!r}: {fault['msg'].lower()}"
+            for fault in error.errors()
+            for key in [".".join(map(str, fault["loc"]))]
+        ]
+        raise TadflowError(f"configuration: {'; '.join(faults)}") from None

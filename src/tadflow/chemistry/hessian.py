@@ -6,13 +6,13 @@ like values. One gradient gives 3N numbers, so about 25 fix the correction at an
 """
 
 import numpy as np
+from numpy.typing import NDArray
 from rdkit import Chem
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.spatial.distance import cdist
 
 from tadflow.chemistry.internals import Internals
 from tadflow.chemistry.structure import atomic_numbers
-from tadflow.chemistry.units import Array
 
 # Prior standard deviations, in kcal/mol per Å² or rad². Couplings multiply two of the square roots.
 ROOT_BOND, ROOT_BOND_TO_H, ROOT_ANGLE, ROOT_ANGLE_WITH_H = 10.0, 3.0, 4.0, 2.0
@@ -25,7 +25,7 @@ ITERATIONS = 120
 
 
 class HessianModel:
-    def __init__(self, mol: Chem.Mol, positions_angstrom: Array, prior_mean: Array) -> None:
+    def __init__(self, mol: Chem.Mol, positions_angstrom: NDArray, prior_mean: NDArray) -> None:
         internals = Internals(mol, positions_angstrom)
         bonds, angles = internals.bonds, internals.angles
         self._mean = prior_mean
@@ -40,14 +40,14 @@ class HessianModel:
         self._near = np.nonzero(separation <= ALIKE_WITHIN_BONDS)
         self._kinds = _coupling_kinds(mol, internals, separation, self._near)
 
-    def fit(self, displacements: Array, products: Array) -> Array:
+    def fit(self, displacements: NDArray, products: NDArray) -> NDArray:
         """The posterior mean, given Hessian @ displacements = products.
 
         What like couplings turn out to share becomes part of the prior of the next fit.
         """
         internal_displacements = self._wilson @ displacements
 
-        def corrections(multipliers: Array) -> tuple[Array, Array]:
+        def corrections(multipliers: NDArray) -> tuple[NDArray, NDArray]:
             multipliers = multipliers.reshape(displacements.shape)
             internal = (self._wilson @ multipliers) @ internal_displacements.T
             cartesian = multipliers @ displacements.T
@@ -56,7 +56,7 @@ class HessianModel:
                 self._cartesian_variance * (cartesian + cartesian.T),
             )
 
-        def covariance(multipliers: Array) -> Array:
+        def covariance(multipliers: NDArray) -> NDArray:
             internal, cartesian = corrections(multipliers)
             change = (
                 self._wilson_t @ (internal @ internal_displacements) + cartesian @ displacements
@@ -78,10 +78,10 @@ class HessianModel:
         self._mean = self._mean + self._to_cartesian(shared)
         return hessian
 
-    def _to_cartesian(self, force_constants: Array) -> Array:
+    def _to_cartesian(self, force_constants: NDArray) -> NDArray:
         return self._wilson_t @ (self._wilson_t @ force_constants).T
 
-    def _preconditioner(self, displacements: Array) -> LinearOperator:
+    def _preconditioner(self, displacements: NDArray) -> LinearOperator:
         """The exact inverse if the Hessian's rows were independent."""
         size, count = displacements.shape
         squared = self._wilson_t.power(2)
@@ -96,7 +96,7 @@ class HessianModel:
         )
 
 
-def _internal_spread(mol: Chem.Mol, internals: Internals, separation: Array) -> Array:
+def _internal_spread(mol: Chem.Mol, internals: Internals, separation: NDArray) -> NDArray:
     hydrogen = atomic_numbers(mol) == 1
     to_hydrogen = np.flatnonzero(hydrogen[internals.bonds].any(axis=1))
     roots = np.concatenate(
@@ -116,7 +116,7 @@ def _internal_spread(mol: Chem.Mol, internals: Internals, separation: Array) -> 
     return spread
 
 
-def _cartesian_spread(mol: Chem.Mol, positions_angstrom: Array) -> Array:
+def _cartesian_spread(mol: Chem.Mol, positions_angstrom: NDArray) -> NDArray:
     """Covers what bonds and angles miss: out-of-plane motion, torsions and contacts."""
     factors = np.where(atomic_numbers(mol) == 1, CARTESIAN_H_FACTOR, 1.0)
     ranges = cdist(positions_angstrom, positions_angstrom) / CARTESIAN_RANGE_ANGSTROM
@@ -125,8 +125,8 @@ def _cartesian_spread(mol: Chem.Mol, positions_angstrom: Array) -> Array:
 
 
 def _coupling_kinds(
-    mol: Chem.Mol, internals: Internals, separation: Array, pairs: tuple[Array, ...]
-) -> Array:
+    mol: Chem.Mol, internals: Internals, separation: NDArray, pairs: tuple[NDArray, ...]
+) -> NDArray:
     """Number the pairs of coordinates so that chemically like pairs get the same number."""
     atom_kinds = _numbered(
         [
@@ -146,12 +146,12 @@ def _coupling_kinds(
     return _numbered(np.column_stack([pair_kinds, *(trait[pairs] for trait in traits)]))
 
 
-def _membership(groups: list, mol: Chem.Mol) -> Array:
+def _membership(groups: list, mol: Chem.Mol) -> NDArray:
     members = np.zeros((len(groups), mol.GetNumAtoms()))
     for row, atoms in zip(members, groups, strict=True):
         row[list(atoms)] = 1
     return members
 
 
-def _numbered(rows: list | Array) -> Array:
+def _numbered(rows: list | NDArray) -> NDArray:
     return np.unique(rows, axis=0, return_inverse=True)[1]

@@ -7,6 +7,7 @@ is already confined to A, so A's own spherical grid suffices and no Becke partit
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 from pyscf import gto
 from pyscf.data import elements
 from pyscf.dft import gen_grid
@@ -16,7 +17,7 @@ from scipy.spatial.distance import cdist
 
 from tadflow.chemistry.engines.mopac import Wavefunction
 from tadflow.chemistry.structure import atomic_numbers
-from tadflow.chemistry.units import BOHR_ANGSTROM, Array
+from tadflow.chemistry.units import BOHR_ANGSTROM
 
 # Radial points, and the Lebedev order's size inside, between and beyond the two radii.
 HYDROGEN_GRID, HEAVY_GRID = (8, (6, 26, 26)), (13, (26, 86, 50))
@@ -31,8 +32,8 @@ SHELLS = (("S",), ("PX", "PY", "PZ"), ("XY", "YZ", "Z2", "XZ", "X2"))
 
 
 def slater_basis(
-    mol: Chem.Mol, positions_angstrom: Array, orbitals: Wavefunction
-) -> tuple[gto.Mole, Array]:
+    mol: Chem.Mol, positions_angstrom: NDArray, orbitals: Wavefunction
+) -> tuple[gto.Mole, NDArray]:
     """PM7's basis expanded in Gaussians, and the index in MOPAC's order of each function."""
     symbols = [atom.GetSymbol() for atom in mol.GetAtoms()]
     labels = zip(orbitals.basis_atom, orbitals.basis_label, strict=True)
@@ -52,13 +53,13 @@ def slater_basis(
     return gto.M(atom=atoms, basis=basis, spin=None, verbose=0), np.array(order)
 
 
-def deorthogonalised(orbitals: Wavefunction) -> Array:
+def deorthogonalised(orbitals: Wavefunction) -> NDArray:
     """Coefficients in the true, overlapping Slater basis: S^-½ C (Löwdin)."""
     sizes, axes = linalg.eigh(orbitals.overlap)
     return (axes / np.sqrt(sizes)) @ (axes.T @ orbitals.coefficients)
 
 
-def populations(mol: Chem.Mol, positions_angstrom: Array, orbitals: Wavefunction) -> Array:
+def populations(mol: Chem.Mol, positions_angstrom: NDArray, orbitals: Wavefunction) -> NDArray:
     """Each atom's share of each orbital, not normalised, with shape (orbital, atom)."""
     basis, order = slater_basis(mol, positions_angstrom, orbitals)
     coefficients = deorthogonalised(orbitals)[order]
@@ -79,7 +80,7 @@ def populations(mol: Chem.Mol, positions_angstrom: Array, orbitals: Wavefunction
 
 
 @cache
-def free_atom_density(number: int) -> Array:
+def free_atom_density(number: int) -> NDArray:
     """The neutral atom's spherical density at multiples of `TABLE_STEP_BOHR`.
 
     The leading contractions of the ANO-RCC basis are the atom's occupied natural orbitals.
@@ -97,13 +98,13 @@ def free_atom_density(number: int) -> Array:
     return density / (4 * np.pi)
 
 
-def _gaussians(radii: Array, momentum: int, exponents: Array) -> Array:
+def _gaussians(radii: NDArray, momentum: int, exponents: NDArray) -> NDArray:
     radial = radii[:, None] ** momentum * np.exp(-np.outer(radii**2, exponents))
     return radial * gto.gto_norm(momentum, exponents)
 
 
 @cache
-def _expansion(principal: int, momentum: int) -> tuple[Array, Array]:
+def _expansion(principal: int, momentum: int) -> tuple[NDArray, NDArray]:
     """Least-squares Gaussian expansion of the Slater function r^(n-1) exp(-r)."""
     radii = np.linspace(0, 30, 3000)
     exponents = GAUSSIAN_EXPONENTS * (1.5 + momentum / 2) / principal
@@ -112,7 +113,7 @@ def _expansion(principal: int, momentum: int) -> tuple[Array, Array]:
 
 
 @cache
-def _atom_grid(hydrogen: bool) -> tuple[Array, Array]:
+def _atom_grid(hydrogen: bool) -> tuple[NDArray, NDArray]:
     """Points about a nucleus in bohr, and their volumes."""
     count, sphere_sizes = HYDROGEN_GRID if hydrogen else HEAVY_GRID
     nodes, widths = np.polynomial.legendre.leggauss(count)

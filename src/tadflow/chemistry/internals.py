@@ -3,10 +3,9 @@
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 from rdkit import Chem
 from scipy import sparse
-
-from tadflow.chemistry.units import Array
 
 STRAIGHT_COSINE = np.cos(np.radians(20))
 
@@ -17,7 +16,7 @@ BOND, ANGLE, OUT_OF_PLANE, RING_TORSION, FREE_TORSION = 750.0, 110.0, 12.0, 7.0,
 class Internals:
     """The internal coordinates of one molecule, in the order bonds, angles, torsions."""
 
-    def __init__(self, mol: Chem.Mol, positions_angstrom: Array) -> None:
+    def __init__(self, mol: Chem.Mol, positions_angstrom: NDArray) -> None:
         self.atom_count = mol.GetNumAtoms()
         neighbours = [{other.GetIdx() for other in atom.GetNeighbors()} for atom in mol.GetAtoms()]
         self.bonds = _index_array(_pairs(neighbours), 2)
@@ -66,7 +65,7 @@ class Internals:
         widths = np.concatenate([np.full(len(group), 3 * group.shape[1]) for group in groups])
         self._row_starts = np.concatenate([[0], np.cumsum(widths)])
 
-    def evaluate(self, positions_angstrom: Array) -> tuple[Array, sparse.csr_array]:
+    def evaluate(self, positions_angstrom: NDArray) -> tuple[NDArray, sparse.csr_array]:
         """Values (Å or rad) and their derivatives by the flattened positions."""
         values, derivatives = zip(
             _stretches(positions_angstrom[self.bonds]),
@@ -81,7 +80,7 @@ class Internals:
         )
         return np.concatenate(values), wilson
 
-    def difference(self, values: Array, reference: Array) -> Array:
+    def difference(self, values: NDArray, reference: NDArray) -> NDArray:
         """`values - reference`, with torsions taken the short way round."""
         change = values - reference
         twists = slice(len(self.bonds) + len(self.angles), None)
@@ -93,12 +92,12 @@ def is_linear(atom: Chem.Atom) -> bool:
     return atom.GetHybridization() == Chem.HybridizationType.SP
 
 
-def dihedrals_rad(points: Array) -> Array:
+def dihedrals_rad(points: NDArray) -> NDArray:
     """Dihedral angle of each group of four points."""
     return _twists(points)[0]
 
 
-def rigid_motions(positions_angstrom: Array, masses_amu: Array | None = None) -> Array:
+def rigid_motions(positions_angstrom: NDArray, masses_amu: NDArray | None = None) -> NDArray:
     """Orthonormal columns that span the (mass-weighted) translations and rotations."""
     centred = positions_angstrom - positions_angstrom.mean(axis=0)
     axes = np.eye(3)[:, None]
@@ -113,11 +112,11 @@ def _pairs(neighbours: list[set[int]]) -> list[tuple[int, int]]:
     return [(a, b) for a, around in enumerate(neighbours) for b in sorted(around) if a < b]
 
 
-def _index_array(rows: list, width: int) -> Array:
+def _index_array(rows: list, width: int) -> NDArray:
     return np.array(rows, dtype=int).reshape(-1, width)
 
 
-def _cosine(positions: Array, a: int, centre: int, b: int) -> float:
+def _cosine(positions: NDArray, a: int, centre: int, b: int) -> float:
     u, v = positions[a] - positions[centre], positions[b] - positions[centre]
     return u @ v / np.sqrt((u @ u) * (v @ v))
 
@@ -138,17 +137,17 @@ def _bridge_linear_atoms(neighbours: list[set[int]], mol: Chem.Mol) -> None:
             neighbours[atom] |= line - {atom}
 
 
-def _dot(u: Array, v: Array) -> Array:
+def _dot(u: NDArray, v: NDArray) -> NDArray:
     return np.einsum("ij,ij->i", u, v)[:, None]
 
 
-def _stretches(points: Array) -> tuple[Array, Array]:
+def _stretches(points: NDArray) -> tuple[NDArray, NDArray]:
     vector = points[:, 0] - points[:, 1]
     length = np.sqrt(_dot(vector, vector))
     return length[:, 0], np.hstack([vector / length, -vector / length])
 
 
-def _bends(points: Array) -> tuple[Array, Array]:
+def _bends(points: NDArray) -> tuple[NDArray, NDArray]:
     u, v = points[:, 0] - points[:, 1], points[:, 2] - points[:, 1]
     uu, vv, uv = _dot(u, u), _dot(v, v), _dot(u, v)
     area = np.sqrt(np.maximum(uu * vv - uv**2, 1e-12))
@@ -156,7 +155,7 @@ def _bends(points: Array) -> tuple[Array, Array]:
     return np.arctan2(area, uv)[:, 0], np.hstack([first, -first - last, last])
 
 
-def _twists(points: Array) -> tuple[Array, Array]:
+def _twists(points: NDArray) -> tuple[NDArray, NDArray]:
     u, axis, v = (points[:, i + 1] - points[:, i] for i in range(3))
     m, n = np.cross(u, axis), np.cross(axis, v)
     axis_squared = _dot(axis, axis)

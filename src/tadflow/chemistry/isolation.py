@@ -3,6 +3,7 @@
 import ctypes
 import multiprocessing
 import os
+import resource
 import signal
 import sys
 from collections.abc import Callable
@@ -58,6 +59,8 @@ def die_with_parent() -> None:
 
 def _serve(job: Callable[[], Result], sender: Connection) -> None:
     die_with_parent()
+    _, largest_stack = resource.getrlimit(resource.RLIMIT_STACK)  # xtb overflows the default
+    resource.setrlimit(resource.RLIMIT_STACK, (largest_stack, largest_stack))
     # Fortran runtimes turn these into an ordinary exit, which would look like a `stop`.
     for interruption in (signal.SIGINT, signal.SIGTERM):
         signal.signal(interruption, signal.SIG_DFL)

@@ -8,16 +8,16 @@ from collections.abc import Callable
 from warnings import warn
 
 import numpy as np
+from numpy.typing import NDArray
 from rdkit import Chem
 from scipy import linalg
 
 from tadflow.chemistry.internals import Internals, rigid_motions
 from tadflow.chemistry.structure import check_identity
-from tadflow.chemistry.units import Array
 from tadflow.errors import CalculationError, FallbackWarning
 
 # Positions in Å to energy in kcal/mol and gradient in kcal/(mol Å).
-Surface = Callable[[Array], tuple[float, Array]]
+Surface = Callable[[NDArray], tuple[float, NDArray]]
 
 GRADIENT_LIMIT = 80
 RIGID_BODY_STIFFNESS = 0.005  # kcal/(mol Å²): makes the metric invertible
@@ -34,8 +34,8 @@ class Relaxation:
         self,
         surface: Surface,
         internals: Internals,
-        positions_angstrom: Array,
-        hessian: Array | None = None,
+        positions_angstrom: NDArray,
+        hessian: NDArray | None = None,
     ) -> None:
         self.surface, self.internals = surface, internals
         self.positions_angstrom = self._origin = positions_angstrom
@@ -103,35 +103,37 @@ class Relaxation:
             self.energy_kcal_mol, self.gradient, self._slope = energy, gradient, slope
             self._trust = min(max(self._trust, 2 * length), LARGEST_TRUST)
 
-    def _return_to(self, positions: Array, values: Array, travelled: Array, wilson: Array) -> None:
+    def _return_to(
+        self, positions: NDArray, values: NDArray, travelled: NDArray, wilson: NDArray
+    ) -> None:
         self.positions_angstrom, self._values, self._travelled = positions, values, travelled
         self._linearise(wilson)
 
-    def _jacobian(self, wilson: Array) -> Array:
+    def _jacobian(self, wilson: NDArray) -> NDArray:
         jacobian = (self._weighted @ wilson).toarray()
         jacobian.flat[:: len(jacobian) + 1] += RIGID_BODY_STIFFNESS
         return jacobian
 
-    def _linearise(self, wilson: Array) -> None:
+    def _linearise(self, wilson: NDArray) -> None:
         self._wilson = wilson
         self._factors = linalg.lu_factor(self._jacobian(wilson), check_finite=False)
 
-    def _to_cartesian(self, step: Array) -> Array:
+    def _to_cartesian(self, step: NDArray) -> NDArray:
         return linalg.lu_solve(self._factors, self._root @ step, check_finite=False)
 
-    def _to_curvilinear(self, gradient: Array) -> Array:
+    def _to_curvilinear(self, gradient: NDArray) -> NDArray:
         # A loose SCF leaves a small false torque, which would spin the molecule.
         rigid = rigid_motions(self.positions_angstrom)
         internal = gradient.ravel() - rigid @ (gradient.ravel() @ rigid)
         pulled = linalg.lu_solve(self._factors, internal, trans=1, check_finite=False)
         return self._root.T @ pulled
 
-    def _coordinates(self) -> Array:
+    def _coordinates(self) -> NDArray:
         shift = (self.positions_angstrom - self._origin).ravel()
         mixed = self._weighted @ self._travelled + RIGID_BODY_STIFFNESS * shift
         return linalg.solve_triangular(self._root, mixed, lower=True, check_finite=False)
 
-    def _move(self, step: Array) -> Array | None:
+    def _move(self, step: NDArray) -> NDArray | None:
         """Go `step` by Newton's method, and return the step made: none if it was too long."""
         start = self._coordinates()
         made = np.zeros_like(step)
@@ -147,13 +149,13 @@ class Relaxation:
                 return made
         return None
 
-    def _invert(self, hessian: Array) -> Array:
+    def _invert(self, hessian: NDArray) -> NDArray:
         half = linalg.solve_triangular(self._root, hessian, lower=True)
         curvatures, axes = linalg.eigh(linalg.solve_triangular(self._root, half.T, lower=True))
         # Away from its own minimum a force field has false soft modes; the model bounds them.
         return (axes / np.maximum(np.abs(curvatures), SOFTEST_CURVATURE)) @ axes.T
 
-    def _learn(self, step: Array, change: Array) -> None:
+    def _learn(self, step: NDArray, change: NDArray) -> None:
         """BFGS update of the inverse Hessian; negative curvature counts as very soft."""
         predicted = self._inverse_hessian @ change
         curvature = step @ change

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from tadflow.chemistry.units import Array
+from numpy.typing import NDArray
 
+ORBITAL_NAMES = ("homo_minus_1", "homo", "lumo", "lumo_plus_1")
 MODE_COUNT = 5
 # Modes or orbitals this close mix arbitrarily, so only their average means anything.
 DEGENERATE_CM1, DEGENERATE_EV = 1.0, 0.01
@@ -11,25 +12,70 @@ DEGENERATE_CM1, DEGENERATE_EV = 1.0, 0.01
 
 @dataclass(frozen=True)
 class Conformer:
-    positions_angstrom: Array
+    positions_angstrom: NDArray
     gfn1_energy_hartree: float
+
+    def summary(self) -> dict[str, float]:
+        return {"gfn1_energy_hartree": self.gfn1_energy_hartree}
 
 
 @dataclass(frozen=True)
 class Vibrations:
     """The five most intense modes, strongest first, then any modes degenerate with them."""
 
-    positions_angstrom: Array  # relaxed at PM7
-    frequencies_cm1: Array
-    intensities_km_mol: Array
-    displacements: Array  # mode, atom, xyz; each mode has unit length
+    positions_angstrom: NDArray  # relaxed at PM7
+    frequencies_cm1: NDArray
+    intensities_km_mol: NDArray
+    displacements: NDArray  # mode, atom, xyz; each mode has unit length
+
+    def summary(self) -> dict[str, float]:
+        columns = {
+            "frequency_{}_cm1": self.frequencies_cm1,
+            "intensity_{}_km_mol": self.intensities_km_mol,
+        }
+        return {
+            name.format(rank): float(value)
+            for name, values in columns.items()
+            for rank, value in enumerate(values[:MODE_COUNT], start=1)
+        }
 
 
 @dataclass(frozen=True)
 class Orbitals:
     """PM7 orbitals about the gap, at the GFN1 geometry, in order of energy."""
 
-    energies_ev: Array
+    energies_ev: NDArray
     homo: int
-    hirshfeld_weights: Array  # orbital, atom; each row sums to 1
-    integrals: Array  # of each orbital's density, before normalising
+    hirshfeld_weights: NDArray  # orbital, atom; each row sums to 1
+    integrals: NDArray  # of each orbital's density, before normalising
+
+    @property
+    def frontier_energies_ev(self) -> NDArray:
+        return self.energies_ev[self.homo - 1 : self.homo + 3]
+
+    def summary(self) -> dict[str, float]:
+        names = [f"{name}_ev" for name in ORBITAL_NAMES]
+        return dict(zip(names, self.frontier_energies_ev.tolist(), strict=True))
+
+    def frontier_weights(self) -> NDArray:
+        """HOMO-1, HOMO, LUMO and LUMO+1, each averaged with the orbitals degenerate with it."""
+        mixing = averaging(self.frontier_energies_ev, self.energies_ev, DEGENERATE_EV)
+        return mixing @ self.hirshfeld_weights
+
+
+@dataclass(frozen=True)
+class ExcitedStates:
+    """Raw results of the simplified excited-state calculation, before any learnt correction."""
+
+    descriptors: dict[str, float]
+    da_bond: list[int]  # donor atom, acceptor atom; empty if no bond parts HOMO from LUMO
+    da_angle_deg: float | None
+
+    def summary(self) -> dict[str, float | None]:
+        return self.descriptors | {"da_angle_deg": self.da_angle_deg}
+
+
+def averaging(levels: NDArray, all_levels: NDArray, tolerance: float) -> NDArray:
+    """The matrix that averages, for each of `levels`, over those of `all_levels` that equal it."""
+    equal = abs(levels[:, None] - all_levels) < tolerance
+    return equal / equal.sum(axis=1, keepdims=True)

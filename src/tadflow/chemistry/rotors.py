@@ -7,12 +7,12 @@ GFN1 do the ranking.
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from rdkit import Chem
 from scipy.spatial.transform import Rotation
 
 from tadflow.chemistry.internals import dihedrals_rad
 from tadflow.chemistry.structure import atomic_numbers
-from tadflow.chemistry.units import Array
 
 # A single bond outside rings, with something other than hydrogen or a straight line at both ends.
 ROTOR = Chem.MolFromSmarts("[!#1]~[!$(*#*);!$(C(F)(F)F)]-&!@[!$(*#*);!$(C(F)(F)F)]~[!#1]")
@@ -27,11 +27,11 @@ TRIAL_TURNS_RAD = np.radians(np.arange(0, 360, 30))
 @dataclass(frozen=True)
 class Rotor:
     torsion: tuple[int, ...]  # four atoms; the last two are on the moving side
-    moving: Array  # mask of atoms
+    moving: NDArray  # mask of atoms
     conjugated: bool
     saturated: bool
 
-    def energy_kcal_mol(self, angle_rad: Array) -> Array:
+    def energy_kcal_mol(self, angle_rad: NDArray) -> NDArray:
         if self.conjugated:  # lowest near ±45°, so that no proposal starts on a barrier
             return 0.6 * np.cos(2 * angle_rad) ** 2 + 0.8 * np.sin(angle_rad) ** 2
         return self.saturated * (1 + np.cos(3 * angle_rad))
@@ -41,7 +41,7 @@ def find_rotors(mol: Chem.Mol) -> list[Rotor]:
     matches = mol.GetSubstructMatches(ROTOR, maxMatches=100_000)
     rotors = []
     for torsion in {frozenset(match[1:3]): match for match in matches}.values():
-        moving = _beyond(mol, *torsion[1:3])
+        moving = beyond(mol, *torsion[1:3])
         if 2 * moving.sum() > len(moving):
             torsion, moving = torsion[::-1], ~moving
         kinds = {str(mol.GetAtomWithIdx(end).GetHybridization()) for end in torsion[1:3]}
@@ -49,7 +49,7 @@ def find_rotors(mol: Chem.Mol) -> list[Rotor]:
     return rotors
 
 
-def anneal(mol: Chem.Mol, rotors: list[Rotor], start: Array, rng: np.random.Generator) -> Array:
+def anneal(mol: Chem.Mol, rotors: list[Rotor], start: NDArray, rng: np.random.Generator) -> NDArray:
     """Low-lying rotamers of `start`, best first, by heat-bath sampling of one rotor at a time."""
     contacts = _Contacts(mol)
     walkers = np.repeat(start[None], WALKERS, axis=0)
@@ -71,7 +71,7 @@ def anneal(mol: Chem.Mol, rotors: list[Rotor], start: Array, rng: np.random.Gene
     return walkers[np.argsort(energies)]
 
 
-def axial_forms(mol: Chem.Mol, start: Array) -> list[Array]:
+def axial_forms(mol: Chem.Mol, start: NDArray) -> list[NDArray]:
     """The quasi-axial form of each kind of folding donor: one of the kind, then all of it."""
     ranks = Chem.CanonicalRankAtoms(mol, breakTies=False)
     kinds: dict[int, list[tuple[int, ...]]] = {}
@@ -87,7 +87,7 @@ def axial_forms(mol: Chem.Mol, start: Array) -> list[Array]:
     return forms
 
 
-def _made_axial(mol: Chem.Mol, start: Array, donor: tuple[int, ...]) -> Array:
+def _made_axial(mol: Chem.Mol, start: NDArray, donor: tuple[int, ...]) -> NDArray:
     """Fold the wings down, raise the substituent, and turn it into conjugation with nitrogen."""
     nitrogen, substituent, left, left_far, bridge, right_far, right = donor
     positions = start - start[nitrogen]
@@ -96,9 +96,9 @@ def _made_axial(mol: Chem.Mol, start: Array, donor: tuple[int, ...]) -> Array:
     if up @ positions[[left, left_far, right_far, right]].sum(axis=0) > 0:
         up = -up
     steps = Chem.GetDistanceMatrix(mol)
-    outside = _beyond(mol, nitrogen, substituent)
+    outside = beyond(mol, nitrogen, substituent)
 
-    def tilt(atoms: Array, pointer: Array, elevation_deg: float) -> None:
+    def tilt(atoms: NDArray, pointer: NDArray, elevation_deg: float) -> None:
         level = _unit(pointer - (pointer @ up) * up)
         angle = np.radians(elevation_deg) - np.arcsin(_unit(pointer) @ up)
         positions[atoms] = Rotation.from_rotvec(angle * np.cross(level, up)).apply(positions[atoms])
@@ -128,7 +128,7 @@ class _Contacts:
         self._depth = (np.outer(root_depths, root_depths) * apart).astype(np.float32)
         self._inverse_square = ((radii[:, None] + radii) ** -2).astype(np.float32)
 
-    def energy(self, group: Array, members: Array, whole: Array, others: Array) -> Array:
+    def energy(self, group: NDArray, members: NDArray, whole: NDArray, others: NDArray) -> NDArray:
         """Between `group`, the positions of `members`, and the atoms `others` of `whole`."""
         a, b = group.astype(np.float32), whole[..., others, :].astype(np.float32).swapaxes(-1, -2)
         pairs = np.ix_(members, others)
@@ -140,21 +140,21 @@ class _Contacts:
         return np.tensordot(closeness * (closeness - 2), self._depth[pairs]).astype(float)
 
 
-def _beyond(mol: Chem.Mol, near: int, far: int) -> Array:
+def beyond(mol: Chem.Mol, near: int, far: int) -> NDArray:
     """Mask of the atoms on the far side of a bond that is in no ring."""
     steps = Chem.GetDistanceMatrix(mol)
     return steps[far] < steps[near]
 
 
-def _unit(vector: Array) -> Array:
+def _unit(vector: NDArray) -> NDArray:
     return vector / np.linalg.norm(vector, axis=-1, keepdims=True)
 
 
-def _angles(walkers: Array, rotor: Rotor) -> Array:
+def _angles(walkers: NDArray, rotor: Rotor) -> NDArray:
     return dihedrals_rad(walkers[:, list(rotor.torsion)])
 
 
-def _turned(walkers: Array, rotor: Rotor, turns_rad: Array) -> Array:
+def _turned(walkers: NDArray, rotor: Rotor, turns_rad: NDArray) -> NDArray:
     """The moving atoms after each turn, with shape (walker, turn, atom, 3)."""
     pivot = walkers[:, None, None, rotor.torsion[2]]
     axis = _unit(walkers[:, rotor.torsion[2]] - walkers[:, rotor.torsion[1]])
@@ -163,5 +163,5 @@ def _turned(walkers: Array, rotor: Rotor, turns_rad: Array) -> Array:
     return (walkers[:, None, rotor.moving] - pivot) @ transposed + pivot
 
 
-def _turn(walkers: Array, rotor: Rotor, turns_rad: Array) -> None:
+def _turn(walkers: NDArray, rotor: Rotor, turns_rad: NDArray) -> None:
     walkers[:, rotor.moving] = _turned(walkers, rotor, turns_rad[:, None])[:, 0]

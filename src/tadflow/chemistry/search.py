@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from rdkit import Chem
 from rdkit.Chem import rdDistGeom
 from scipy.spatial.distance import pdist
@@ -14,7 +15,6 @@ from tadflow.chemistry.engines.gfnff import ForceField
 from tadflow.chemistry.internals import Internals
 from tadflow.chemistry.optimiser import Relaxation
 from tadflow.chemistry.structure import check_identity
-from tadflow.chemistry.units import Array
 from tadflow.errors import CalculationError
 
 FINALISTS = 3
@@ -27,11 +27,11 @@ SKELETON = Chem.MolFromSmarts("[!#1;!$([CH3]);!F]")
 @dataclass(frozen=True)
 class Candidate:
     energy_kcal_mol: float
-    positions_angstrom: Array
+    positions_angstrom: NDArray
     axial: bool
 
 
-def embed(mol: Chem.Mol, count: int, seed: int) -> list[Array]:
+def embed(mol: Chem.Mol, count: int, seed: int) -> list[NDArray]:
     """Distance-geometry seeds. Strained molecules embed only without RDKit's torsion knowledge."""
     for knowledge in (True, False):
         settings = rdDistGeom.ETKDGv3()
@@ -46,7 +46,7 @@ def embed(mol: Chem.Mol, count: int, seed: int) -> list[Array]:
     raise CalculationError("RDKit found no 3D structure: is the stereochemistry possible?")
 
 
-def finalists(mol: Chem.Mol, seed: int, effort: int) -> list[Array]:
+def finalists(mol: Chem.Mol, seed: int, effort: int) -> list[NDArray]:
     """The few distinct conformers that could be the lowest at GFN1."""
     rng = np.random.default_rng(seed)
     seeds = embed(mol, effort * (2 + min(_flexible_ring_atoms(mol) // 2, 6)), seed)
@@ -80,7 +80,7 @@ def finalists(mol: Chem.Mol, seed: int, effort: int) -> list[Array]:
 class _Pool:
     """The GFN-FF minima found so far, lowest first."""
 
-    def __init__(self, mol: Chem.Mol, seed_positions: Array) -> None:
+    def __init__(self, mol: Chem.Mol, seed_positions: NDArray) -> None:
         self.mol = mol
         self.candidates: list[Candidate] = []
         self._skeleton = [atom for (atom,) in mol.GetSubstructMatches(SKELETON)]
@@ -92,7 +92,7 @@ class _Pool:
         self._field = ForceField(mol, rough.positions_angstrom)
         self._internals = Internals(mol, rough.positions_angstrom)
 
-    def relax(self, starts: Iterable[Array], axial: bool = False) -> None:
+    def relax(self, starts: Iterable[NDArray], axial: bool = False) -> None:
         for start in starts:
             with suppress(CalculationError):  # a tangled start is simply not a candidate
                 relaxation = Relaxation(self._field, self._internals, start)
@@ -115,11 +115,11 @@ class _Pool:
         return [best, *rivals[:1]]
 
     def distinct(
-        self, ranked: Iterable[Array], tolerance_angstrom: float, most: int
-    ) -> list[Array]:
+        self, ranked: Iterable[NDArray], tolerance_angstrom: float, most: int
+    ) -> list[NDArray]:
         """The first few that differ in sorted distances, which symmetry and mirrors leave alike."""
-        kept: list[Array] = []
-        shapes: list[Array] = []
+        kept: list[NDArray] = []
+        shapes: list[NDArray] = []
         for positions in ranked:
             shape = np.sort(np.append(pdist(positions[self._skeleton]), 0))
             if all(np.sqrt(np.mean((shape - other) ** 2)) > tolerance_angstrom for other in shapes):

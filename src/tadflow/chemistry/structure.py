@@ -1,10 +1,10 @@
 """The three-dimensional form of a molecule: its atoms, its frame, and checks on its bonds."""
 
 import numpy as np
+from numpy.typing import NDArray
 from rdkit import Chem
 from scipy.spatial.distance import cdist
 
-from tadflow.chemistry.units import Array
 from tadflow.errors import CalculationError
 
 # Distances as multiples of the sum of two covalent radii.
@@ -16,11 +16,11 @@ def with_hydrogens(smiles: str) -> Chem.Mol:
     return Chem.AddHs(Chem.MolFromSmiles(smiles))
 
 
-def atomic_numbers(mol: Chem.Mol) -> Array:
+def atomic_numbers(mol: Chem.Mol) -> NDArray:
     return np.array([atom.GetAtomicNum() for atom in mol.GetAtoms()], dtype=np.int32)
 
 
-def placed(mol: Chem.Mol, positions_angstrom: Array) -> Chem.Mol:
+def placed(mol: Chem.Mol, positions_angstrom: NDArray) -> Chem.Mol:
     """A copy of the molecule with these positions as its one conformer."""
     conformer = Chem.Conformer(mol.GetNumAtoms())
     conformer.SetPositions(np.asarray(positions_angstrom, dtype=float))
@@ -29,7 +29,7 @@ def placed(mol: Chem.Mol, positions_angstrom: Array) -> Chem.Mol:
     return copy
 
 
-def check_identity(mol: Chem.Mol, positions_angstrom: Array, after: str) -> None:
+def check_identity(mol: Chem.Mol, positions_angstrom: NDArray, after: str) -> None:
     """Raise unless the positions have the molecule's bonds and the stereochemistry it specifies."""
     radii = np.array([Chem.GetPeriodicTable().GetRcovalent(int(z)) for z in atomic_numbers(mol)])
     stretch = cdist(positions_angstrom, positions_angstrom) / (radii[:, None] + radii)

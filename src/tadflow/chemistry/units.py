@@ -1,9 +1,6 @@
 """Conversion factors. Inside the package, lengths are in Å and energies in kcal/mol."""
 
-from numpy.typing import NDArray
 from scipy import constants
-
-Array = NDArray
 
 BOHR_ANGSTROM = constants.value("Bohr radius") / constants.angstrom
 HARTREE_EV = constants.value("Hartree energy in eV")

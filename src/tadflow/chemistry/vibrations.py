@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from rdkit import Chem
 from scipy import linalg
 
@@ -12,7 +13,7 @@ from tadflow.chemistry.hessian import HessianModel
 from tadflow.chemistry.internals import Internals, rigid_motions
 from tadflow.chemistry.optimiser import Relaxation
 from tadflow.chemistry.records import DEGENERATE_CM1, MODE_COUNT, Conformer, Vibrations
-from tadflow.chemistry.units import INTENSITY_KM_MOL, WAVENUMBER_CM1, Array
+from tadflow.chemistry.units import INTENSITY_KM_MOL, WAVENUMBER_CM1
 from tadflow.config import VibrationSettings
 
 CONVERGED_KCAL_MOL = 0.005
@@ -23,12 +24,12 @@ PROBE_SCF_TOLERANCE = 0.1
 
 @dataclass(frozen=True)
 class Spectrum:
-    frequencies_cm1: Array  # imaginary ones are negative
-    intensities_km_mol: Array
-    modes: Array  # 3N, mode: Cartesian displacements of unit length
+    frequencies_cm1: NDArray  # imaginary ones are negative
+    intensities_km_mol: NDArray
+    modes: NDArray  # 3N, mode: Cartesian displacements of unit length
 
 
-def compute(mol: Chem.Mol, settings: VibrationSettings, conformer: Conformer) -> Vibrations:
+def compute(mol: Chem.Mol, conformer: Conformer, settings: VibrationSettings) -> Vibrations:
     positions = relaxed_at_pm7(mol, conformer.positions_angstrom)
     if settings.method == "force":
         hessian = mopac.full_hessian(mol, positions)
@@ -38,13 +39,13 @@ def compute(mol: Chem.Mol, settings: VibrationSettings, conformer: Conformer) ->
     return strongest(spectrum, positions)
 
 
-def relaxed_at_pm7(mol: Chem.Mol, start: Array) -> Array:
+def relaxed_at_pm7(mol: Chem.Mol, start: NDArray) -> NDArray:
     hessian = ForceField(mol, start).hessian(start)
     relaxation = Relaxation(mopac.Pm7(mol, scf_tolerance=3), Internals(mol, start), start, hessian)
     return relaxation.finish(CONVERGED_KCAL_MOL, mol, "PM7").positions_angstrom
 
 
-def strongest(spectrum: Spectrum, positions_angstrom: Array) -> Vibrations:
+def strongest(spectrum: Spectrum, positions_angstrom: NDArray) -> Vibrations:
     order = np.argsort(-spectrum.intensities_km_mol)
     frequencies = spectrum.frequencies_cm1[order]
     kept = order[np.abs(frequencies[:, None] - frequencies[:MODE_COUNT]).min(1) < DEGENERATE_CM1]
@@ -56,7 +57,7 @@ def strongest(spectrum: Spectrum, positions_angstrom: Array) -> Vibrations:
     )
 
 
-def probed_spectrum(mol: Chem.Mol, positions_angstrom: Array) -> Spectrum:
+def probed_spectrum(mol: Chem.Mol, positions_angstrom: NDArray) -> Spectrum:
     """Probe in random directions, then along the intense modes that are least well known."""
     probes = _Probes(mol, positions_angstrom)
     model = HessianModel(mol, positions_angstrom, probes.field_hessian)
@@ -76,7 +77,7 @@ def probed_spectrum(mol: Chem.Mol, positions_angstrom: Array) -> Spectrum:
 class _Probes:
     """Orthogonal displacements of unit mean square, and PM7's Hessian times each of them."""
 
-    def __init__(self, mol: Chem.Mol, positions_angstrom: Array) -> None:
+    def __init__(self, mol: Chem.Mol, positions_angstrom: NDArray) -> None:
         self._positions = positions_angstrom
         self._pm7 = mopac.Pm7(mol, PROBE_SCF_TOLERANCE)
         self._field = ForceField(mol, positions_angstrom)
@@ -89,7 +90,7 @@ class _Probes:
         self.directions = rigid_motions(positions_angstrom) * self._scale
         self.products = np.zeros_like(self.directions)
 
-    def add(self, wanted: Array) -> None:
+    def add(self, wanted: NDArray) -> None:
         basis, _ = np.linalg.qr(np.hstack([self.directions, wanted]))
         for direction in basis.T[self.directions.shape[1] :] * self._scale:
             shifts = direction.reshape(-1, 3)
@@ -102,19 +103,19 @@ class _Probes:
             miss = (dipole - self._dipole) / step - self.dipole_derivatives_e @ direction
             self.dipole_derivatives_e += np.outer(miss, direction) / direction.size
 
-    def unexplored(self, modes: Array) -> Array:
+    def unexplored(self, modes: NDArray) -> NDArray:
         """The length of each mode's part outside the directions probed."""
         explored = self.directions @ (self.directions.T @ modes) / len(modes)
         return np.linalg.norm(modes - explored, axis=0)
 
-    def _measure(self, positions_angstrom: Array) -> tuple[Array, Array]:
+    def _measure(self, positions_angstrom: NDArray) -> tuple[NDArray, NDArray]:
         """PM7's gradient less GFN-FF's, which cancels much anharmonicity; and PM7's dipole."""
         gradient = self._pm7(positions_angstrom)[1] - self._field(positions_angstrom)[1]
         return gradient.ravel(), self._pm7.dipole_e_angstrom
 
 
 def _spectrum(
-    mol: Chem.Mol, positions: Array, hessian: Array, dipole_derivatives: Array
+    mol: Chem.Mol, positions: NDArray, hessian: NDArray, dipole_derivatives: NDArray
 ) -> Spectrum:
     masses = np.array([atom.GetMass() for atom in mol.GetAtoms()])
     basis = linalg.null_space(rigid_motions(positions, masses).T)

@@ -9,7 +9,6 @@ from tadflow.inputs import columns
 from tadflow.inputs.numbers import NOT_MEASURED
 from tadflow.inputs.structures import Rejected
 
-MEDIA = ("film", "solution", "neat")
 DEFAULT_MEDIUM = "film"
 
 _SOLVENTS = (
@@ -46,7 +45,7 @@ def medium_cells(table: pd.DataFrame) -> pd.Series:
 
 
 def parse_medium(text: str) -> str:
-    """One of `MEDIA`, from its name, a synonym, or a solvent or host. Raises `Rejected`."""
+    """film, solution or neat, from its name, a synonym, or a solvent or host. Raises `Rejected`."""
     if text.strip().casefold() in NOT_MEASURED:
         return DEFAULT_MEDIUM
     spelled = columns.words(text)

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from uuid import uuid4
 
 import pandas as pd
 
@@ -13,6 +12,7 @@ from tadflow.errors import TadflowError
 from tadflow.inputs import columns, sdf
 from tadflow.inputs.numbers import PLAIN_NUMBER
 from tadflow.inputs.text import MAX_TITLE_ROWS, Row, text_rows
+from tadflow.paths import atomic
 
 MAX_ROWS = 2_000_000
 MAX_BYTES = 10**9
@@ -64,18 +64,21 @@ def write_table(frame: pd.DataFrame, path: str | Path) -> None:
     for position, dtype in enumerate(safe.dtypes):
         if not pd.api.types.is_numeric_dtype(dtype):
             safe.isetitem(position, safe.iloc[:, position].map(_guarded))
-    partial = path.with_name(f".{uuid4().hex}.partial")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
+        with atomic(path) as partial:
             safe.to_csv(partial, index=False, encoding="utf-8")
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
     except OSError as error:
         raise TadflowError(
             f"{path}: cannot be written ({error.strerror}); check the folder and its free space"
         ) from error
+
+
+def with_user_columns(results: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
+    """Append the user's other columns; one named like a result gets the prefix `input_`."""
+    others = rows.drop(columns=["id", "smiles"])
+    names = [f"input_{name}" if name in results else name for name in others]
+    joined = pd.concat([results, others], axis=1)
+    return joined.set_axis(columns.distinct([*results, *names]), axis=1)
 
 
 def _rows(path: Path) -> Iterator[Row]:

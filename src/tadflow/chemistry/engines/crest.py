@@ -2,18 +2,17 @@
 
 import os
 import re
-import resource
 import shutil
 import subprocess
 from pathlib import Path
 from warnings import warn
 
 import numpy as np
+from numpy.typing import NDArray
 from rdkit import Chem
 
 from tadflow.chemistry.isolation import death, die_with_parent
 from tadflow.chemistry.structure import placed
-from tadflow.chemistry.units import Array
 from tadflow.errors import CalculationError, FallbackWarning, MachineError, TadflowError
 
 # CREST's first optimisation fails at random, or on a harmless change of perceived topology.
@@ -31,10 +30,11 @@ def version() -> str:
     return " ".join(re.findall(r"Version (\S+),", banner)[:1])
 
 
-def search(mol: Chem.Mol, start_angstrom: Array, level: str, mode: str) -> list[Array]:
+def search(
+    mol: Chem.Mol, start_angstrom: NDArray, level: str, mode: str, threads: int
+) -> list[NDArray]:
     """The ensemble, lowest first. The caller's time limit ends a search that freezes."""
-    threads = os.environ.get("TADFLOW_CREST_THREADS", "1")
-    command = ["crest", "start.xyz", f"--{level}", "-T", threads]
+    command = ["crest", "start.xyz", f"--{level}", "-T", str(threads)]
     command += [f"--{mode}"] * (mode != "full")
     # Threaded BLAS inside CREST's own threads hangs it, and its default stack is too small.
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_STACKSIZE": "2G"}
@@ -49,7 +49,7 @@ def search(mol: Chem.Mol, start_angstrom: Array, level: str, mode: str) -> list[
                 env=environment,
                 stdout=log,
                 stderr=log,
-                preexec_fn=_prepare,
+                preexec_fn=die_with_parent,
             ).returncode
         if isinstance(cause := death(status), MachineError):
             raise cause
@@ -60,13 +60,7 @@ def search(mol: Chem.Mol, start_angstrom: Array, level: str, mode: str) -> list[
     raise CalculationError("CREST gave no conformer in two tries: see crest-2/crest.log")
 
 
-def _prepare() -> None:
-    die_with_parent()
-    _, largest = resource.getrlimit(resource.RLIMIT_STACK)
-    resource.setrlimit(resource.RLIMIT_STACK, (largest, largest))
-
-
-def _frames(path: Path, atom_count: int) -> list[Array]:
+def _frames(path: Path, atom_count: int) -> list[NDArray]:
     lines = path.read_text().splitlines()
     return [
         np.loadtxt(lines[first : first + atom_count], usecols=(1, 2, 3), ndmin=2)

@@ -8,11 +8,12 @@ from warnings import warn
 
 import numpy as np
 from mopactools import api
+from numpy.typing import NDArray
 from rdkit import Chem
 
 from tadflow.chemistry.isolation import run_isolated
 from tadflow.chemistry.structure import atomic_numbers
-from tadflow.chemistry.units import DEBYE_E_ANGSTROM, EV_KCAL_MOL, Array
+from tadflow.chemistry.units import DEBYE_E_ANGSTROM, EV_KCAL_MOL
 from tadflow.errors import CalculationError, FallbackWarning
 
 FIELD_V_ANGSTROM = 0.03
@@ -24,13 +25,13 @@ MDYN_ANGSTROM_KCAL_MOL = 143.9325  # 1 mdyn/Å in kcal/(mol Å²)
 class Wavefunction:
     """Orbitals about the gap, in PM7's orthogonalised Slater basis."""
 
-    basis_atom: Array
-    basis_label: Array  # S, PX, PY, PZ, X2, XZ, Z2, YZ, XY
-    basis_zeta_per_bohr: Array
-    basis_principal_number: Array
-    overlap: Array
-    coefficients: Array  # basis function, orbital
-    energies_ev: Array
+    basis_atom: NDArray
+    basis_label: NDArray  # S, PX, PY, PZ, X2, XZ, Z2, YZ, XY
+    basis_zeta_per_bohr: NDArray
+    basis_principal_number: NDArray
+    overlap: NDArray
+    coefficients: NDArray  # basis function, orbital
+    energies_ev: NDArray
     homo: int  # a column of `coefficients`
 
 
@@ -46,7 +47,7 @@ class Pm7:
         self._system.tolerance = scf_tolerance
         self.dipole_e_angstrom = np.zeros(3)  # at the positions last evaluated
 
-    def __call__(self, positions_angstrom: Array) -> tuple[float, Array]:
+    def __call__(self, positions_angstrom: NDArray) -> tuple[float, NDArray]:
         self._system.coord = positions_angstrom.flatten()
         result = api.from_data(self._system, self._state)
         if result.error_msg:
@@ -59,7 +60,7 @@ class Pm7:
         return result.heat, result.coord_deriv.reshape(-1, 3).copy()
 
 
-def wavefunction(mol: Chem.Mol, positions_angstrom: Array, window: int) -> Wavefunction:
+def wavefunction(mol: Chem.Mol, positions_angstrom: NDArray, window: int) -> Wavefunction:
     """Up to `window` occupied and as many empty orbitals."""
     _run("orbitals", mol, positions_angstrom, f"1SCF RELSCF=0.1 AUX(PRECISION=3,MOS={window})")
     aux = _read_aux("orbitals")
@@ -76,10 +77,10 @@ def wavefunction(mol: Chem.Mol, positions_angstrom: Array, window: int) -> Wavef
     )
 
 
-def dipole_derivatives_e(mol: Chem.Mol, positions_angstrom: Array) -> Array:
+def dipole_derivatives_e(mol: Chem.Mol, positions_angstrom: NDArray) -> NDArray:
     """dμ/dx with shape (3, 3N), from the change of the gradient in three electric fields."""
 
-    def gradient(keywords: str) -> Array:
+    def gradient(keywords: str) -> NDArray:
         output = _run("field", mol, positions_angstrom, f"1SCF GRADIENTS RELSCF=0.005 {keywords}")
         return np.array(re.findall(r"(-?\d+\.\d+) +KCAL/ANGSTROM", output), dtype=float)
 
@@ -89,7 +90,7 @@ def dipole_derivatives_e(mol: Chem.Mol, positions_angstrom: Array) -> Array:
     return (perturbed - unperturbed) / (FIELD_V_ANGSTROM * EV_KCAL_MOL)
 
 
-def full_hessian(mol: Chem.Mol, positions_angstrom: Array) -> Array:
+def full_hessian(mol: Chem.Mol, positions_angstrom: NDArray) -> NDArray:
     """MOPAC's own FORCE calculation, from 6N gradients, in kcal/(mol Å²)."""
     # LET: our optimiser has judged convergence. NOREOR: keep the frame of the positions.
     _run("force", mol, positions_angstrom, "FORCE LET NOREOR AUX(PRECISION=3,MOS=0)")
@@ -99,7 +100,7 @@ def full_hessian(mol: Chem.Mol, positions_angstrom: Array) -> Array:
     return weighted * np.outer(root_masses, root_masses) * MDYN_ANGSTROM_KCAL_MOL
 
 
-def _run(name: str, mol: Chem.Mol, positions_angstrom: Array, keywords: str) -> str:
+def _run(name: str, mol: Chem.Mol, positions_angstrom: NDArray, keywords: str) -> str:
     """The output of an input file run in the working directory, the molecule's scratch folder."""
     atoms = "\n".join(
         f"{atom.GetSymbol()} {x:.8f} 1 {y:.8f} 1 {z:.8f} 1"
@@ -118,7 +119,7 @@ def _run(name: str, mol: Chem.Mol, positions_angstrom: Array, keywords: str) -> 
     raise CalculationError(f"PM7 SCF did not converge, even with {SCF_RESCUE}: see {name}.out")
 
 
-def _read_aux(name: str) -> dict[str, Array]:
+def _read_aux(name: str) -> dict[str, NDArray]:
     """The words of each section of an AUX file, by the section's name without unit or size."""
     text = re.sub(r"(?m)^ #.*", "", Path(f"{name}.aux").read_text())
     parts = re.split(r"(?m)^ ([A-Z][A-Z_.]+)[^=\n]*=", text)
@@ -127,7 +128,7 @@ def _read_aux(name: str) -> dict[str, Array]:
     }
 
 
-def _symmetric(lower_triangle: Array, size: int) -> Array:
+def _symmetric(lower_triangle: NDArray, size: int) -> NDArray:
     matrix = np.zeros((size, size))
     matrix[np.tril_indices(size)] = lower_triangle.astype(float)
     return matrix + np.tril(matrix, -1).T

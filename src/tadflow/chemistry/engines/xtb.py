@@ -2,12 +2,13 @@
 
 from warnings import warn
 
+from numpy.typing import NDArray
 from rdkit import Chem
 from xtb.interface import Calculator, Param, Results, XTBException
 from xtb.libxtb import VERBOSITY_MUTED
 
 from tadflow.chemistry.structure import atomic_numbers
-from tadflow.chemistry.units import BOHR_ANGSTROM, HARTREE_KCAL_MOL, Array
+from tadflow.chemistry.units import BOHR_ANGSTROM, HARTREE_KCAL_MOL
 from tadflow.errors import CalculationError, FallbackWarning
 
 # xtb's loosest setting: with restarted charges it moves energies by less than 0.01 kcal/mol.
@@ -18,14 +19,14 @@ ROOM_TEMPERATURE_K, ANNEALING_TEMPERATURE_K = 300, 3000
 class Gfn1:
     """The GFN1 energy surface. Each SCF starts from the one before, in memory only."""
 
-    def __init__(self, mol: Chem.Mol, positions_angstrom: Array) -> None:
+    def __init__(self, mol: Chem.Mol, positions_angstrom: NDArray) -> None:
         positions_bohr = positions_angstrom / BOHR_ANGSTROM
         self._calculator = Calculator(Param.GFN1xTB, atomic_numbers(mol), positions_bohr)
         self._calculator.set_verbosity(VERBOSITY_MUTED)
         self._calculator.set_accuracy(ACCURACY)
         self._restart: Results | None = None
 
-    def __call__(self, positions_angstrom: Array) -> tuple[float, Array]:
+    def __call__(self, positions_angstrom: NDArray) -> tuple[float, NDArray]:
         try:
             self._calculator.update(positions_angstrom / BOHR_ANGSTROM)
             self._restart = self._converged()

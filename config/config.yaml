@@ -1,0 +1,53 @@
+# Every key, at its default. Paths are relative to the folder in which the workflow runs.
+
+# The candidates: CSV, TSV, Excel, .smi, SDF or MOL. Empty: the examples in config/molecules.csv.
+molecules:
+# Take the coordinates of a 3D SDF or MOL file as they are, instead of searching.
+use_input_geometry: false
+# A model folder written by training. Empty: the shipped model.
+model:
+# Per-molecule results. Any number of runs may share one cache.
+cache: cache
+# Forget the molecules that failed, and try them again.
+retry_failed: false
+# How many of the best candidates get orbitals, modes and a 3D view in the report.
+report_details: 100
+# The series for which results/attention.png plots variance against PLQY: aryl triazines.
+series_core_smarts: c1ccc(cc1)-c1ncncn1
+
+conformer:
+  # fast: seeded search with GFN-FF, ranked at GFN1. crest: the CREST program; hours at gfn1.
+  method: fast
+  seed: 0
+  # Multiplies the seeds, rotamers and finalists of the fast search. Raise it for floppy molecules.
+  effort: 1
+  # gfn1, as in the ESIN paper, or gfnff. The best conformers are optimised at GFN1 either way.
+  crest_level: gfn1
+  # full, quick, squick or mquick.
+  crest_mode: full
+
+vibrations:
+  # fast: a Hessian inferred from 26 PM7 gradients. force: MOPAC's own, from 6N.
+  method: fast
+
+training:
+  # A table of your own measurements: smiles, plqy, and optionally medium and group.
+  labels:
+  # Train on the 335 TADF emitters of Deep4Chem, too.
+  public_data: true
+  # A folder that holds the Deep4Chem file. Empty: download it.
+  deep4chem_folder:
+  # default: small ESINs blended with a Gaussian process and trees. paper: one ESIN, as published.
+  preset: default
+  # fingerprint, fc_attention or transformer.
+  variant: fc_attention
+  seed: 0
+  # Of the five-fold cross-validation.
+  repeats: 3
+
+jobs:
+  # The work in one batch. Batches grow beyond it rather than number more than 700.
+  batch_core_minutes: 10
+  # A stage may take this many times its expected time on a molecule, and at least the minimum.
+  time_limit_factor: 20
+  time_limit_minimum_s: 120

@@ -1,0 +1,5 @@
+import sys
+
+from tadflow.cli import main
+
+sys.exit(main())

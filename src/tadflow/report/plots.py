@@ -1,0 +1,88 @@
+"""Matplotlib figures."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from scipy import stats
+
+from tadflow.models.records import ATTENTION
+
+ORBITAL_LABELS = ("HOMO−1", "HOMO", "LUMO", "LUMO+1")
+BLUE, GREY = "#2563a8", "#8a94a0"
+NAMED_POINTS = 8
+
+
+def trade_off(candidates: pd.DataFrame) -> Figure:
+    """ΔEst against f, coloured by PLQY. The first rows are named."""
+    figure, (axes,) = _panels(1)
+    x, y = candidates["delta_est_ev"], candidates["oscillator_strength"]
+    many = len(candidates) > 300
+    points = axes.scatter(
+        x[::-1], y[::-1], 10 if many else 60, candidates["plqy_percent"][::-1],
+        vmin=0, vmax=100, rasterized=many,
+    )  # fmt: skip
+    front = candidates.sort_values(["delta_est_ev", "oscillator_strength"])
+    axes.step(
+        front["delta_est_ev"], front["oscillator_strength"].cummax(),
+        where="post", color=GREY, linewidth=0.8, zorder=0, label="best trade-off",
+    )  # fmt: skip
+    named: list[tuple[float, float]] = []
+    for name, *point in zip(candidates["id"][:NAMED_POINTS], x, y, strict=False):
+        if all(
+            abs(point[0] - a) > 0.2 * x.max() or abs(point[1] - b) > 0.05 * y.max()
+            for a, b in named
+        ):
+            named.append((point[0], point[1]))
+            axes.annotate(
+                name[:20], named[-1], (6, 4), textcoords="offset points", size=8, parse_math=False
+            )
+    axes.margins(0.15)
+    axes.set(xlabel="ΔEst (eV)", ylabel="oscillator strength")
+    axes.legend(frameon=False, loc="upper left")
+    figure.colorbar(points, label="PLQY (%)")
+    return figure
+
+
+def reliability(bins: pd.DataFrame) -> Figure:
+    figure, (axes,) = _panels(1)
+    x = bins["predicted"]
+    axes.axline((0, 0), slope=1, color=GREY, linewidth=0.8, linestyle="--", label="perfect")
+    axes.vlines(x, bins["low"], bins["high"], BLUE, linewidth=1, label="80% of emitters")
+    axes.vlines(x, bins["lower_quartile"], bins["upper_quartile"], BLUE, linewidth=6, label="50%")
+    axes.plot(x, bins["median"], "o", color="white", markeredgecolor=BLUE, label="median")
+    axes.set(
+        xlim=(0, 100),
+        ylim=(0, 102),
+        xlabel="predicted PLQY (%), paper held out",
+        ylabel="measured PLQY (%)",
+    )
+    axes.legend(frameon=False, loc="upper left")
+    return figure
+
+
+def attention(table: pd.DataFrame) -> Figure:
+    """The weights over the training set; and, for a series, their variance against PLQY."""
+    figure, (spread, trend) = _panels(2)
+    spread.violinplot(table[list(ATTENTION[:4])], showmedians=True, showextrema=False)
+    spread.set_xticks(range(1, 5), ORBITAL_LABELS)
+    spread.set(ylabel="attention weight", title=f"{len(table)} training emitters")
+    x, y = table.loc[
+        table["in_series"], ["attention_variance", "measured_plqy_percent"]
+    ].T.to_numpy()
+    line = stats.linregress(x, y)
+    trend.scatter(x, y, color=BLUE)
+    trend.plot(np.sort(x), line.intercept + line.slope * np.sort(x), color=GREY)
+    title = (
+        f"series of {len(x)}: slope {line.slope:.0f}, r = {line.rvalue:.2f}, p = {line.pvalue:.2f}"
+    )
+    trend.set(xlabel="variance of the four weights", ylabel="measured PLQY (%)", title=title)
+    return figure
+
+
+def _panels(count: int) -> tuple[Figure, list[Axes]]:
+    figure = Figure((5.4 * count, 3.8), layout="constrained")
+    panels = list(figure.subplots(1, count, squeeze=False)[0])
+    for axes in panels:
+        axes.spines[["top", "right"]].set_visible(False)
+    return figure, panels

@@ -1,0 +1,110 @@
+"""Start the workflow from an installed package."""
+
+import re
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import yaml
+from pydantic.v1.utils import deep_update
+
+from tadflow.chemistry.isolation import die_with_parent
+from tadflow.config import Settings, validated
+from tadflow.errors import TadflowError
+from tadflow.paths import WORKFLOW, write_text
+from tadflow.running.plan import WORK
+from tadflow.running.progress import Progress
+from tadflow.running.scratch import locked
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PREDICTIONS = Path("results/plqy_predictions.csv")
+LOG = Path("logs/snakemake.log")
+
+
+def settings_from(layers: list[Path | dict[str, Any]]) -> Settings:
+    """The default config under files and mappings, whose paths are the caller's, not the workdir's."""
+    default = _read_config(WORKFLOW / "config" / "config.yaml")
+    given = deep_update({}, *(_read_config(x) if isinstance(x, Path) else x for x in layers))
+    config = validated(deep_update(default, given)).model_dump()
+    for section in (config, config["training"]):
+        for key, value in section.items():
+            if isinstance(value, Path) and (key != "cache" or key in given):
+                section[key] = value.absolute()
+    return validated(config)
+
+
+def predict(settings: Settings, workdir: Path, cores: int, options: list[str]) -> "pd.DataFrame":
+    run(settings, workdir, cores, ["all", *options], settings.molecules)
+    return read_predictions(workdir)
+
+
+def read_predictions(workdir: Path) -> "pd.DataFrame":
+    from tadflow.inputs.tables import read_table
+
+    table = read_table(workdir / PREDICTIONS).reset_index(drop=True)
+    numeric = table.loc[:, "plqy_percent":"da_angle_deg"].drop(columns="in_domain")
+    numeric = numeric.replace("", "nan").astype(float)
+    in_domain = table["in_domain"].map({"True": True, "False": False}).astype("boolean")
+    return table.assign(**numeric, in_domain=in_domain)
+
+
+def run(
+    settings: Settings, workdir: Path, cores: int, arguments: list[str], molecules: Path | None
+) -> None:
+    """Show progress through `molecules`; or, if Snakemake was given options, its own output."""
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
+    # Our own lock, unlike Snakemake's, ends with a killed run: the same command resumes it.
+    command += ["--configfile", str(WORK / "config.json"), "--nolock", "--rerun-incomplete"]
+    command += ["--cores", str(cores), *arguments]
+    own_output = any(argument.startswith("-") for argument in arguments)
+    with _exclusive(workdir), ExitStack() as stack:
+        write_text(workdir / WORK / "config.json", settings.model_dump_json())
+        (workdir / LOG).parent.mkdir(exist_ok=True)
+        log = None if own_output else stack.enter_context((workdir / LOG).open("w"))
+        progress = stack.enter_context(Progress(molecules, settings, workdir, hidden=own_output))
+        process = stack.enter_context(
+            subprocess.Popen(
+                command, cwd=workdir, stdout=log, stderr=log, preexec_fn=die_with_parent
+            )
+        )
+        _wait(process, progress.update)
+    if process.returncode:
+        said = [] if own_output else re.findall("(?m)^tadflow: (.*)", (workdir / LOG).read_text())
+        raise TadflowError(said[-1] if said else f"the workflow failed: see {workdir / LOG.parent}")
+
+
+def _wait(process: subprocess.Popen, meanwhile: Callable[[], None]) -> None:
+    while True:
+        try:
+            process.wait(timeout=0.5)
+        except subprocess.TimeoutExpired:
+            meanwhile()
+        else:
+            return meanwhile()
+
+
+@contextmanager
+def _exclusive(workdir: Path) -> Iterator[None]:
+    (workdir / WORK).mkdir(parents=True, exist_ok=True)
+    try:
+        with locked(workdir / WORK):
+            yield
+    except BlockingIOError:
+        raise TadflowError(
+            f"another run is using {workdir}: give this one its own --workdir"
+        ) from None
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    try:
+        config = yaml.safe_load(path.read_bytes()) or {}
+    except yaml.YAMLError as error:
+        raise TadflowError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(config, dict):
+        raise TadflowError(f"{path} must hold `key: value` lines")
+    return config

@@ -1,0 +1,65 @@
+import os
+import sys
+from pathlib import Path
+
+from tadflow import config as configuration
+from tadflow.errors import TadflowError
+from tadflow.paths import EXAMPLE_MOLECULES
+from tadflow.running import housekeeping, plan, sizing, stages
+
+# `--sdm conda` copies the environment file, so the file finds the package through this variable.
+os.environ.setdefault("TADFLOW_SOURCE", workflow.basedir)
+ENVIRONMENT = f"{workflow.basedir}/envs/tadflow.yaml"
+RETRIES = 2
+
+try:
+    SETTINGS = configuration.validated(config)
+    OWN_LABELS = SETTINGS.training.labels and stages.file_digest(SETTINGS.training.labels)
+    RECEIPT = {stage: plan.receipt(stage, SETTINGS) for stage in stages.STAGES}
+    CANDIDATES = plan.plan_for(SETTINGS.molecules or EXAMPLE_MOLECULES, SETTINGS)
+except TadflowError as error:
+    sys.exit(f"tadflow: {error}")
+
+if workflow.is_main_process:
+    housekeeping.reopen_batches(SETTINGS)
+
+
+onstart:
+    housekeeping.start_run(path for job in workflow.dag.needrun_jobs() for path in job.output)
+
+
+wildcard_constraints:
+    batch="[0-9a-f]+",
+
+
+def stage_threads(stage):
+    return lambda wildcards: sizing.threads(stage, SETTINGS, wildcards.batch)
+
+
+def stage_resources(stage):
+    """Each retry asks for more memory and time."""
+    return {
+        "mem_mb": lambda wildcards, threads, attempt: attempt
+        * sizing.memory_mb(stage, wildcards.batch, threads),
+        "runtime": lambda wildcards, threads, attempt: attempt
+        * sizing.minutes(stage, SETTINGS, wildcards.batch, threads),
+        "tries_left": lambda wildcards, attempt: RETRIES + 1 - attempt,
+    }
+
+
+def general_resources(memory_mb=2000, minutes=60):
+    return {
+        "mem_mb": lambda wildcards, input, attempt: attempt * int(memory_mb + 15 * input.size_mb),
+        "runtime": lambda wildcards, attempt: attempt * minutes,
+    }
+
+
+def planned(checkpoint, *names):
+    """The input of a rule that needs these stages of the molecules that a checkpoint lists."""
+
+    def inputs(wildcards):
+        molecules = Path(getattr(checkpoints, checkpoint).get().output.molecules)
+        planned = plan.plan_for(molecules, SETTINGS)
+        return {"rows": str(planned.rows), "receipts": planned.receipts(SETTINGS, *names)}
+
+    return inputs

@@ -1,0 +1,22 @@
+rule report:
+    input:
+        rules.plqy_predictions.output,
+        rows=CANDIDATES.rows,
+        receipts=CANDIDATES.receipts(SETTINGS, *stages.STAGES),
+    output:
+        report(
+            "results/report.html",
+            caption="../report/report.rst",
+            category="Candidates",
+            labels={"result": "report"},
+        ),
+    log:
+        "logs/report.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **general_resources(),
+    params:
+        details=SETTINGS.report_details,
+    script:
+        "../scripts/report.py"

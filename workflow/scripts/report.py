@@ -1,0 +1,9 @@
+from pathlib import Path
+
+from tadflow.report.page import write_report
+from tadflow.running import job
+from tadflow.running.results import Results
+
+with job.running(snakemake.config, snakemake.log[0]) as settings:
+    results = Results(snakemake.input.rows, snakemake.input.receipts)
+    write_report(results, settings, Path(snakemake.output[0]))
