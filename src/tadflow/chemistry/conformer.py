@@ -10,7 +10,7 @@ from tadflow.chemistry.engines import crest
 from tadflow.chemistry.engines.gfnff import ForceField
 from tadflow.chemistry.engines.xtb import Gfn1
 from tadflow.chemistry.internals import Internals
-from tadflow.chemistry.optimiser import GRADIENT_LIMIT, Relaxation
+from tadflow.chemistry.optimiser import Relaxation
 from tadflow.chemistry.records import Conformer
 from tadflow.chemistry.structure import check_identity
 from tadflow.chemistry.units import HARTREE_KCAL_MOL
@@ -43,7 +43,7 @@ def _race(mol: Chem.Mol, starts: list[NDArray]) -> Relaxation:
     while True:
         leader = min(rivals, key=lambda r: r.energy_kcal_mol - 2 * r.expected_gain_kcal_mol)
         converged = leader.expected_gain_kcal_mol <= CONVERGED_KCAL_MOL
-        if converged or leader.gradient_count >= GRADIENT_LIMIT:
+        if converged or not leader.can_step():
             return leader
         leader.step()
 

@@ -83,11 +83,12 @@ def populations(mol: Chem.Mol, positions_angstrom: NDArray, orbitals: Wavefuncti
 def free_atom_density(number: int) -> NDArray:
     """The neutral atom's spherical density at multiples of `TABLE_STEP_BOHR`.
 
-    The leading contractions of the ANO-RCC basis are the atom's occupied natural orbitals.
+    The contractions of PySCF's minimal basis are the atom's Hartree-Fock orbitals. Beyond krypton
+    they lack the core, and ANO-RCC's leading natural orbitals serve.
     """
     radii = np.arange(0, NEIGHBOURHOOD_BOHR + REACH_BOHR + 1, TABLE_STEP_BOHR)
-    density = np.zeros_like(radii)
-    for momentum, *rows in gto.basis.load("ano", elements.ELEMENTS[number])[:3]:
+    density, basis = np.zeros_like(radii), "minao" if number <= 36 else "ano"
+    for momentum, *rows in gto.basis.load(basis, elements.ELEMENTS[number])[:3]:
         exponents, contractions = np.array(rows)[:, 0], np.array(rows)[:, 1:]
         primitives = _gaussians(radii, momentum, exponents)
         capacity = 4 * momentum + 2

@@ -41,6 +41,7 @@ class Relaxation:
         self.positions_angstrom = self._origin = positions_angstrom
         self.energy_kcal_mol, self.gradient = surface(positions_angstrom)
         self.gradient_count = 1
+        self._stuck = False
 
         # Coordinates s = L⁻¹ (BᵀK Δq + ε Δx), with L Lᵀ = BᵀKB + ε: the model Hessian is 1 in them.
         self._values, wilson = internals.evaluate(positions_angstrom)
@@ -58,10 +59,13 @@ class Relaxation:
         """How far the energy is still expected to fall."""
         return 0.5 * self._slope @ self._inverse_hessian @ self._slope
 
+    def can_step(self, gradient_limit: int = GRADIENT_LIMIT) -> bool:
+        return not self._stuck and self.gradient_count < gradient_limit
+
     def run(self, gain_kcal_mol: float, gradient_limit: int) -> bool:
         """Step until less than `gain_kcal_mol` is left to gain; false if the limit came first."""
         while self.expected_gain_kcal_mol > gain_kcal_mol:
-            if self.gradient_count >= gradient_limit:
+            if not self.can_step(gradient_limit):
                 return False
             self.step()
         return True
@@ -88,7 +92,8 @@ class Relaxation:
                 break
             self._return_to(*before)
         else:
-            raise CalculationError("the geometry is too distorted to optimise")
+            self._stuck = True  # the geometry has left the region that these coordinates describe
+            return
         step = made
         energy, gradient = self.surface(self.positions_angstrom)
         self.gradient_count += 1

@@ -5,6 +5,7 @@ GFN1 do the ranking.
 """
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,9 +17,13 @@ from tadflow.chemistry.structure import atomic_numbers
 
 # A single bond outside rings, with something other than hydrogen or a straight line at both ends.
 ROTOR = Chem.MolFromSmarts("[!#1]~[!$(*#*);!$(C(F)(F)F)]-&!@[!$(*#*);!$(C(F)(F)F)]~[!#1]")
+HYDROXYL = Chem.MolFromSmarts("[!#1]~[!#1]-[OX2]-[#1]")
+POLAR_HYDROGEN = Chem.MolFromSmarts("[#1][#7,#8]")
+LONE_PAIR = Chem.MolFromSmarts("[#8,#7X2]")
 # The nitrogen of acridan, phenoxazine or phenothiazine, its ring, and its substituent.
 FOLDING_DONOR = Chem.MolFromSmarts("[NX3;!a]1(-!@[!#1])cc[!a]cc1")
 
+AXIAL_COSINE = np.cos(np.radians(140))
 WALKERS = 24
 TEMPERATURES_KCAL_MOL = (3.0, 1.0, 0.5, 0.2, 0.0)
 TRIAL_TURNS_RAD = np.radians(np.arange(0, 360, 30))
@@ -38,7 +43,7 @@ class Rotor:
 
 
 def find_rotors(mol: Chem.Mol) -> list[Rotor]:
-    matches = mol.GetSubstructMatches(ROTOR, maxMatches=100_000)
+    matches = mol.GetSubstructMatches(ROTOR, maxMatches=100_000) + mol.GetSubstructMatches(HYDROXYL)
     rotors = []
     for torsion in {frozenset(match[1:3]): match for match in matches}.values():
         moving = beyond(mol, *torsion[1:3])
@@ -69,6 +74,16 @@ def anneal(mol: Chem.Mol, rotors: list[Rotor], start: NDArray, rng: np.random.Ge
     energies = contacts.energy(walkers, every, walkers, every) / 2
     energies += sum(rotor.energy_kcal_mol(_angles(walkers, rotor)) for rotor in rotors)
     return walkers[np.argsort(energies)]
+
+
+def is_axial(mol: Chem.Mol, positions: NDArray) -> bool:
+    """Whether the substituent of any folding donor stands well off its ring's ridge."""
+    return any(
+        _unit(positions[substituent] - positions[nitrogen])
+        @ _unit(positions[bridge] - positions[nitrogen])
+        > AXIAL_COSINE
+        for nitrogen, substituent, _, _, bridge, *_ in mol.GetSubstructMatches(FOLDING_DONOR)
+    )
 
 
 def axial_forms(mol: Chem.Mol, start: NDArray) -> list[NDArray]:
@@ -125,8 +140,15 @@ class _Contacts:
         hydrogen = atomic_numbers(mol) == 1
         radii, root_depths = np.where(hydrogen, 1.3, 1.8), np.where(hydrogen, 0.17, 0.3)
         apart = Chem.GetDistanceMatrix(mol) > 3
-        self._depth = (np.outer(root_depths, root_depths) * apart).astype(np.float32)
-        self._inverse_square = ((radii[:, None] + radii) ** -2).astype(np.float32)
+        depths, distances = np.outer(root_depths, root_depths), radii[:, None] + radii
+        for (proton, donor), (acceptor,) in product(
+            mol.GetSubstructMatches(POLAR_HYDROGEN), mol.GetSubstructMatches(LONE_PAIR)
+        ):
+            for atom, depth, distance in ((proton, 4.0, 1.8), (donor, 0.1, 2.7)):  # a hydrogen bond
+                depths[atom, acceptor] = depths[acceptor, atom] = depth
+                distances[atom, acceptor] = distances[acceptor, atom] = distance
+        self._depth = (depths * apart).astype(np.float32)
+        self._inverse_square = (distances**-2).astype(np.float32)
 
     def energy(self, group: NDArray, members: NDArray, whole: NDArray, others: NDArray) -> NDArray:
         """Between `group`, the positions of `members`, and the atoms `others` of `whole`."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from rdkit import Chem
-from rdkit.Chem import rdDistGeom
+from rdkit.Chem import rdDistGeom, rdEnumerateStereoisomers
 from scipy.spatial.distance import pdist
 
 from tadflow.chemistry import rotors
@@ -17,6 +17,7 @@ from tadflow.chemistry.optimiser import Relaxation
 from tadflow.chemistry.structure import check_identity
 from tadflow.errors import CalculationError
 
+MOST_ISOMERS = 4
 FINALISTS = 3
 FINALIST_WINDOW_KCAL_MOL = 2.0
 AXIAL_WINDOW_KCAL_MOL = 6.0  # GFN-FF and GFN1 disagree most about ring folds
@@ -48,13 +49,17 @@ def embed(mol: Chem.Mol, count: int, seed: int) -> list[NDArray]:
 
 def finalists(mol: Chem.Mol, seed: int, effort: int) -> list[NDArray]:
     """The few distinct conformers that could be the lowest at GFN1."""
+    return [positions for isomer in _isomers(mol) for positions in _search(isomer, seed, effort)]
+
+
+def _search(mol: Chem.Mol, seed: int, effort: int) -> list[NDArray]:
     rng = np.random.default_rng(seed)
     seeds = embed(mol, effort * (2 + min(_flexible_ring_atoms(mol) // 2, 6)), seed)
     pool = _Pool(mol, seeds[0])
     pool.relax(seeds)
     if not pool.candidates:
         raise CalculationError("no seed kept its bonds and stereochemistry under GFN-FF")
-    pool.relax(rotors.axial_forms(mol, pool.candidates[0].positions_angstrom), axial=True)
+    pool.relax(rotors.axial_forms(mol, pool.candidates[0].positions_angstrom))
 
     turning = rotors.find_rotors(mol)
     proposals = effort * min(2 + len(turning), 8)
@@ -66,15 +71,17 @@ def finalists(mol: Chem.Mol, seed: int, effort: int) -> list[NDArray]:
         for rank, parent in enumerate(parents, start=1):
             rotamers = rotors.anneal(mol, turning, parent.positions_angstrom, rng)
             kept = pool.distinct(rotamers, SAME_START_ANGSTROM, proposals // rank)
-            pool.relax(kept, parent.axial)
+            pool.relax(kept)
         if finished >= certain_rounds and pool.candidates[0].energy_kcal_mol > lowest - 0.5:
             break
         parents = pool.candidates[:1] if turning else []
 
-    ceiling = pool.candidates[0].energy_kcal_mol + FINALIST_WINDOW_KCAL_MOL
-    ranked = pool.leaders() + [c for c in pool.candidates if c.energy_kcal_mol < ceiling]
-    positions = [candidate.positions_angstrom for candidate in ranked]
-    return pool.distinct(positions, SAME_FINALIST_ANGSTROM, effort * FINALISTS)
+    best, *other_fold = pool.leaders()
+    ceiling = best.energy_kcal_mol + FINALIST_WINDOW_KCAL_MOL
+    alike = [c for c in pool.candidates if c.axial == best.axial and c.energy_kcal_mol < ceiling]
+    positions = [candidate.positions_angstrom for candidate in alike]
+    kept = pool.distinct(positions, SAME_FINALIST_ANGSTROM, effort * FINALISTS)
+    return kept + [candidate.positions_angstrom for candidate in other_fold]
 
 
 class _Pool:
@@ -92,7 +99,7 @@ class _Pool:
         self._field = ForceField(mol, rough.positions_angstrom)
         self._internals = Internals(mol, rough.positions_angstrom)
 
-    def relax(self, starts: Iterable[NDArray], axial: bool = False) -> None:
+    def relax(self, starts: Iterable[NDArray]) -> None:
         for start in starts:
             with suppress(CalculationError):  # a tangled start is simply not a candidate
                 relaxation = Relaxation(self._field, self._internals, start)
@@ -102,6 +109,7 @@ class _Pool:
                     relaxation.run(gain_kcal_mol=0.01, gradient_limit=60)
                     positions = relaxation.positions_angstrom
                     check_identity(self.mol, positions, "GFN-FF")
+                    axial = rotors.is_axial(self.mol, positions)
                     self.candidates.append(Candidate(relaxation.energy_kcal_mol, positions, axial))
                     self.candidates.sort(key=lambda candidate: candidate.energy_kcal_mol)
 
@@ -126,6 +134,20 @@ class _Pool:
                 kept.append(positions)
                 shapes.append(shape)
         return kept[:most]
+
+
+def _isomers(mol: Chem.Mol) -> list[Chem.Mol]:
+    """E and Z of the double bonds left open, since no later step turns a double bond."""
+    if not any(
+        found.type == Chem.StereoType.Bond_Double
+        and found.specified != Chem.StereoSpecified.Specified
+        and not mol.GetBondWithIdx(found.centeredOn).IsInRing()
+        for found in Chem.FindPotentialStereo(mol)
+    ):
+        return [mol]
+    options = rdEnumerateStereoisomers.StereoEnumerationOptions()
+    options.maxIsomers, options.randomSeed = MOST_ISOMERS, 1
+    return list(iter(rdEnumerateStereoisomers.StereoisomerEnumerator(mol, options).next, None))
 
 
 def _flexible_ring_atoms(mol: Chem.Mol) -> int:

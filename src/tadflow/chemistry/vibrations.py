@@ -1,6 +1,7 @@
 """The vibration stage: relax at PM7, then find the most intense infrared modes."""
 
 from dataclasses import dataclass
+from warnings import warn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,11 +16,15 @@ from tadflow.chemistry.optimiser import Relaxation
 from tadflow.chemistry.records import DEGENERATE_CM1, MODE_COUNT, Conformer, Vibrations
 from tadflow.chemistry.units import INTENSITY_KM_MOL, WAVENUMBER_CM1
 from tadflow.config import VibrationSettings
+from tadflow.errors import CalculationError, FallbackWarning
 
 CONVERGED_KCAL_MOL = 0.005
 RANDOM_PROBES, MODE_PROBES = 18, (4, 4)
+SMALL_ATOMS = 40  # below this, lines are few, so each matters, and gradients cost next to nothing
+ALKYNE = Chem.MolFromSmarts("C#C")  # PM7's triple-bond term is too anharmonic for one-sided steps
 PROBE_ANGSTROM = 0.003  # the largest move of an atom; balances SCF noise against anharmonicity
 PROBE_SCF_TOLERANCE = 0.1
+UNRELAXED_KCAL_MOL_ANGSTROM = 30.0
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,10 @@ def compute(mol: Chem.Mol, conformer: Conformer, settings: VibrationSettings) ->
         spectrum = _spectrum(mol, positions, hessian, mopac.dipole_derivatives_e(mol, positions))
     else:
         spectrum = probed_spectrum(mol, positions)
-    return strongest(spectrum, positions)
+    vibrations = strongest(spectrum, positions)
+    if (vibrations.frequencies_cm1 < 0).any():
+        warn("one of the five modes is imaginary: the PM7 geometry is a saddle", FallbackWarning, 2)
+    return vibrations
 
 
 def relaxed_at_pm7(mol: Chem.Mol, start: NDArray) -> NDArray:
@@ -66,7 +74,8 @@ def probed_spectrum(mol: Chem.Mol, positions_angstrom: NDArray) -> Spectrum:
         hessian = model.fit(probes.directions, probes.products)
         return _spectrum(mol, positions_angstrom, hessian, probes.dipole_derivatives_e)
 
-    probes.add(np.random.default_rng(0).normal(size=(positions_angstrom.size, RANDOM_PROBES)))
+    random_probes = RANDOM_PROBES + max(0, SMALL_ATOMS - mol.GetNumAtoms())
+    probes.add(np.random.default_rng(0).normal(size=(positions_angstrom.size, random_probes)))
     for count in MODE_PROBES:
         spectrum = estimate()
         worth = spectrum.intensities_km_mol * probes.unexplored(spectrum.modes)
@@ -84,8 +93,11 @@ class _Probes:
         self.field_hessian = self._field.hessian(positions_angstrom)
         self.dipole_derivatives_e = mopac.dipole_derivatives_e(mol, positions_angstrom)
         # Every difference inherits the error of this one gradient, so converge its SCF twice.
-        self._pm7(positions_angstrom)
-        self._gradient, self._dipole = self._measure(positions_angstrom)
+        _, gradient = self._pm7(positions_angstrom)
+        if np.abs(gradient).max() > UNRELAXED_KCAL_MOL_ANGSTROM:
+            raise CalculationError("a fresh PM7 SCF found another solution than the optimisation's")
+        self._at_rest = self._measure(positions_angstrom)
+        self._two_sided = mol.GetNumAtoms() < SMALL_ATOMS or mol.HasSubstructMatch(ALKYNE)
         self._scale = np.sqrt(positions_angstrom.size)
         self.directions = rigid_motions(positions_angstrom) * self._scale
         self.products = np.zeros_like(self.directions)
@@ -95,12 +107,17 @@ class _Probes:
         for direction in basis.T[self.directions.shape[1] :] * self._scale:
             shifts = direction.reshape(-1, 3)
             step = PROBE_ANGSTROM / np.linalg.norm(shifts, axis=1).max()
-            gradient, dipole = self._measure(self._positions + step * shifts)
-            product = self.field_hessian @ direction + (gradient - self._gradient) / step
+            ahead, behind = self._measure(self._positions + step * shifts), self._at_rest
+            if self._two_sided:
+                behind, step = self._measure(self._positions - step * shifts), 2 * step
+            gradient_slope, dipole_slope = (
+                (a - b) / step for a, b in zip(ahead, behind, strict=True)
+            )
+            product = self.field_hessian @ direction + gradient_slope
             self.directions = np.column_stack([self.directions, direction])
             self.products = np.column_stack([self.products, product])
             # MOPAC's field misses the p-d part of the dipole, which its dipole itself has.
-            miss = (dipole - self._dipole) / step - self.dipole_derivatives_e @ direction
+            miss = dipole_slope - self.dipole_derivatives_e @ direction
             self.dipole_derivatives_e += np.outer(miss, direction) / direction.size
 
     def unexplored(self, modes: NDArray) -> NDArray:

@@ -1,0 +1,5 @@
+TADF_CO_SO2 = "O=C1c2ccccc2S(=O)(=O)c2ccc(-c3ccc(N(c4ccccc4)c4ccccc4)cc3)cc21"
+DMAC_TRZ = "CC1(C)c2ccccc2N(c2ccc(-c3nc(-c4ccccc4)nc(-c4ccccc4)n3)cc2)c2ccccc21"
+CZBN = "N#Cc1ccc(-n2c3ccccc3c3ccccc32)cc1"
+BENZONITRILE = "N#Cc1ccccc1"
+BENZENE = "c1ccccc1"
