@@ -13,7 +13,8 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/stages.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/training.smk"
-include: "workflow/rules/screening.smk"
+include: "workflow/rules/properties.smk"
+include: "workflow/rules/funnel.smk"
 include: "workflow/rules/report.smk"
 
 

@@ -144,9 +144,8 @@ def main() -> None:
     print(table.round(3).to_string())
     print(f"\nCPU time, geometric mean: {np.exp(np.log(table['ratio']).mean()):.1f} times less")
     print(f"Conformers within 1 kcal/mol or lower: {(table['above_chain_kcal_mol'] < 1).sum()}")
-    print(
-        f"Modes with a partner: {table['partnered'].mean():.0%}; least cosine {table['cosine'].min():.3f}"
-    )
+    print(f"Modes with a partner: {table['partnered'].mean():.0%}")
+    print(f"Least cosine: {table['cosine'].min():.3f}")
     print(f"Mean PLQY difference: {table['plqy_difference'].mean():.2f} points")
 
 

@@ -31,23 +31,17 @@ def throughput(molecules: Path, workdir: Path) -> None:
     table = pd.read_csv(workdir / "results" / "electronic_structure.csv")
     chemistry_s = table.filter(like="_seconds").sum().sum()
     available_s = CORES * whole["wall_s"]
-    print(
-        f"{len(table)} molecules in {whole['wall_s']:.0f} s; largest process {whole['peak_mb']:.0f} MB"
-    )
+    print(f"{len(table)} molecules: {whole['wall_s']:.0f} s, peak {whole['peak_mb']:.0f} MB")
     print(f"cores busy: {whole['cpu_s'] / available_s:.1%}")
+    print(f"workflow, imports, prediction and idling: {1 - chemistry_s / available_s:.1%}")
+    sizes_kb = [path.stat().st_size / 1000 for path in (workdir / "cache").rglob("*.npz")]
     print(
-        f"not in chemistry (workflow, imports, prediction, idling): {1 - chemistry_s / available_s:.1%}"
-    )
-    entries = list((workdir / "cache").rglob("*.npz"))
-    size_kb = sum(path.stat().st_size for path in entries) / 1000
-    print(
-        f"cache for each molecule: {len(entries) / len(table):.0f} files, {size_kb / len(table):.0f} kB"
+        f"cache: {len(sizes_kb) / len(table):.0f} files, {sum(sizes_kb) / len(table):.0f} kB each"
     )
 
     table[["id", "smiles"]][:1].to_csv(workdir / "one.csv", index=False)
-    print(
-        f"one cached molecule, in a new file: {clocked([*predict, 'one.csv'], workdir)['wall_s']:.1f} s"
-    )
+    cached = clocked([*predict, "one.csv"], workdir)
+    print(f"one cached molecule, in a new file: {cached['wall_s']:.1f} s")
 
 
 def planning() -> None:

@@ -45,6 +45,29 @@ training:
   # Of the five-fold cross-validation.
   repeats: 3
 
+# `snakemake funnel`: enumerate, screen, shortlist, then quantum chemistry and PLQY.
+funnel:
+  # Empty: config/donors.csv and config/acceptors.csv.
+  donors:
+  acceptors:
+  # A folder written by the rule train_screen. Empty: the shipped model.
+  screen_model:
+  shortlist_size: 20
+
+# The models of ΔEst, oscillator strength and angle.
+properties:
+  # A folder written by the rule train_properties. Empty: the shipped correction.
+  model:
+  # A label table, or a folder with smis.txt and .dat files. Empty: download Bu and Peng's.
+  labels:
+  # How many random labelled molecules get quantum chemistry, to train the correction.
+  physics_sample: 220
+  folds: 10
+  # Full-batch steps of the published MLP.
+  published_steps: 4000
+  # A folder of Gaussian or ORCA outputs, for results/imported_labels.csv.
+  qc_outputs:
+
 jobs:
   # The work in one batch. Batches grow beyond it rather than number more than 700.
   batch_core_minutes: 10

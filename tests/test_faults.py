@@ -12,10 +12,10 @@ from dataclasses import astuple
 import pytest
 
 from tadflow import storage
-from tadflow.chemistry import conformer
+from tadflow.chemistry import conformer, scratch
 from tadflow.config import Settings
 from tadflow.errors import MachineError, TadflowError
-from tadflow.running import batch, scratch
+from tadflow.running import batch
 from tadflow.running.cache import Cache
 from tadflow.running.calculation import resolve
 from tadflow.running.plan import Molecule, retry_marker

@@ -16,7 +16,7 @@ from tadflow.models import designs, evaluation, gaussian_process
 from tadflow.models.calibration import Calibration
 from tadflow.models.properties import PropertyModel
 from tadflow.models.trees import Trees
-from tadflow.running.stages import model_file
+from tadflow.running.stages import model_file, property_model_file
 
 GLUCOSE, PARACETAMOL = "OCC1OC(O)C(O)C(O)C1O", "CC(=O)Nc1ccc(O)cc1"
 SMILES = [DMAC_TRZ, TADF_CO_SO2, CZBN, BENZENE, GLUCOSE, PARACETAMOL]
@@ -104,7 +104,9 @@ def test_the_seed_decides_the_weights(data):
 
 
 def test_the_corrected_gap_is_near_b3lyp_s_for_a_perpendicular_donor(features):
-    gaps = PropertyModel.load().predict(features.descriptors)["delta_est_ev"]
+    gaps = PropertyModel.load(property_model_file(Settings())).predict(features.descriptors)[
+        "delta_est_ev"
+    ]
     assert gaps[DMAC_TRZ] < 0.1 < 0.3 < gaps[CZBN] < gaps[BENZENE]
 
 

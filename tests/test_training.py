@@ -15,7 +15,7 @@ from tadflow.config import Settings
 from tadflow.errors import TadflowError
 from tadflow.inputs import deep4chem
 from tadflow.inputs.structures import check
-from tadflow.running.cache import SHIPPED_CHEMISTRY, Cache
+from tadflow.running.cache import EMITTER_CHEMISTRY, Cache
 from tadflow.running.plan import Molecule
 from tadflow.running.stages import CHEMISTRY
 
@@ -74,7 +74,7 @@ def test_the_public_data_is_downloaded_checked_and_read(tmp_path):
 def test_the_shipped_chemistry_is_what_this_code_computes(computed, tmp_path):
     """Fails if a stage changes without a new revision, or a key without new shipped chemistry."""
     cache = Cache(Settings(cache=tmp_path))
-    cache.unpack(SHIPPED_CHEMISTRY)
+    cache.unpack(EMITTER_CHEMISTRY)
     assert all(len(list((tmp_path / stage).rglob("*.npz"))) >= 330 for stage in CHEMISTRY)
     _, conformer, orbitals = computed(DMAC_TRZ, "conformer", "orbitals")
     molecule = Molecule(check(DMAC_TRZ).smiles, 68)

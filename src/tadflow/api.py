@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    Molecules = str | Path | Iterable[str] | pd.DataFrame
+    Molecules: TypeAlias = str | Path | Iterable[str] | pd.DataFrame
 
 
 def predict(

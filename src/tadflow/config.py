@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     BaseModel,
     ConfigDict,
+    Field,
     NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
@@ -52,6 +53,22 @@ class TrainingSettings(Section):
         return f"{self.preset}-{self.variant}"
 
 
+class FunnelSettings(Section):
+    donors: Path | None = None
+    acceptors: Path | None = None
+    screen_model: Path | None = None
+    shortlist_size: PositiveInt = 20
+
+
+class PropertySettings(Section):
+    model: Path | None = None
+    labels: Path | None = None
+    physics_sample: PositiveInt = 220
+    folds: Annotated[int, Field(ge=2)] = 10
+    published_steps: PositiveInt = 4000
+    qc_outputs: Path | None = None
+
+
 class JobSettings(Section):
     batch_core_minutes: PositiveFloat = 10
     time_limit_factor: PositiveFloat = 20
@@ -69,6 +86,8 @@ class Settings(Section):
     conformer: ConformerSettings = ConformerSettings()
     vibrations: VibrationSettings = VibrationSettings()
     training: TrainingSettings = TrainingSettings()
+    funnel: FunnelSettings = FunnelSettings()
+    properties: PropertySettings = PropertySettings()
     jobs: JobSettings = JobSettings()
 
     def chemistry(self) -> dict[str, dict[str, Any]]:

@@ -36,7 +36,7 @@ def load(path: Path) -> dict[str, Any]:
 
 def flattened(item: Any, prefix: str = "") -> dict[str, Any]:
     """The fields of nested dataclasses, under dotted names."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in vars(item).items():
         flat |= (
             flattened(value, f"{prefix}{name}.") if is_dataclass(value) else {prefix + name: value}
@@ -49,6 +49,6 @@ def rebuilt(kind: type[Stored], flat: dict[str, Any], prefix: str = "") -> Store
     values = {}
     for field in fields(kind):  # type: ignore[arg-type]
         name = prefix + field.name
-        inner = (get_args(field.type) or [field.type])[0]
+        inner: Any = (get_args(field.type) or [field.type])[0]
         values[field.name] = flat[name] if name in flat else rebuilt(inner, flat, f"{name}.")
     return kind(**values)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tadflow import config as configuration
 from tadflow.errors import TadflowError
-from tadflow.paths import EXAMPLE_MOLECULES
+from tadflow.paths import EXAMPLE_MOLECULES, WORKFLOW
 from tadflow.running import housekeeping, plan, sizing, stages
 
 # `--sdm conda` copies the environment file, so the file finds the package through this variable.
@@ -63,3 +63,21 @@ def planned(checkpoint, *names):
         return {"rows": str(planned.rows), "receipts": planned.receipts(SETTINGS, *names)}
 
     return inputs
+
+
+def held_out(methods):
+    pattern = f"{plan.WORK}/training/{{method}}.{{split}}.npz"
+    return expand(pattern, method=dict.fromkeys(methods), split=["by_paper", "random"])
+
+
+def files_in(source):
+    """So that a changed file inside a folder is noticed."""
+    if source and source.is_dir():
+        return sorted(path for path in source.rglob("*") if path.is_file())
+    return source or []
+
+
+def b3lyp_inputs(wildcards):
+    """Planned apart, since a molecule takes hours here."""
+    batches = plan.plan_for(SETTINGS.molecules or EXAMPLE_MOLECULES, SETTINGS, stages=("b3lyp",))
+    return {"rows": str(batches.rows), "receipts": batches.receipts(SETTINGS, "conformer", "b3lyp")}

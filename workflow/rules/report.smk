@@ -2,7 +2,7 @@ rule report:
     input:
         rules.plqy_predictions.output,
         rows=CANDIDATES.rows,
-        receipts=CANDIDATES.receipts(SETTINGS, *stages.STAGES),
+        receipts=CANDIDATES.receipts(SETTINGS, *stages.PREDICTION),
     output:
         report(
             "results/report.html",

@@ -1,5 +1,6 @@
 # One rule for each per-molecule stage, named after it: conformer, vibrations, orbitals, excited,
-# tensors and plqy. `tadflow.running.stages` says what each needs and costs.
+# tensors, plqy and the opt-in b3lyp.
+# `tadflow.running.stages` says what each needs and costs.
 for stage in stages.STAGES:
 
     rule:
@@ -14,11 +15,11 @@ for stage in stages.STAGES:
             f"logs/{stage}/{{batch}}.log",
         benchmark:
             f"logs/{stage}/{{batch}}.benchmark.tsv"
-        threads: stage_threads(stage)
-        resources:
-            **stage_resources(stage),
         retries: RETRIES
         conda:
             ENVIRONMENT
+        threads: stage_threads(stage)
+        resources:
+            **stage_resources(stage),
         script:
             "../scripts/stage.py"

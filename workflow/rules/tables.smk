@@ -1,7 +1,8 @@
 rule plqy_predictions:
     input:
         rows=CANDIDATES.rows,
-        receipts=CANDIDATES.receipts(SETTINGS, *stages.STAGES),
+        receipts=CANDIDATES.receipts(SETTINGS, *stages.PREDICTION),
+        correction=stages.property_model_file(SETTINGS),
     output:
         report(
             "results/plqy_predictions.csv",
@@ -11,10 +12,10 @@ rule plqy_predictions:
         ),
     log:
         "logs/plqy_predictions.log",
-    resources:
-        **general_resources(),
     conda:
         ENVIRONMENT
+    resources:
+        **general_resources(),
     script:
         "../scripts/table.py"
 
@@ -23,6 +24,7 @@ rule property_predictions:
     input:
         rows=CANDIDATES.rows,
         receipts=CANDIDATES.receipts(SETTINGS, "conformer", "excited"),
+        correction=stages.property_model_file(SETTINGS),
     output:
         report(
             "results/property_predictions.csv",
@@ -32,10 +34,10 @@ rule property_predictions:
         ),
     log:
         "logs/property_predictions.log",
-    resources:
-        **general_resources(),
     conda:
         ENVIRONMENT
+    resources:
+        **general_resources(),
     script:
         "../scripts/table.py"
 
@@ -53,10 +55,10 @@ rule electronic_structure:
         ),
     log:
         "logs/electronic_structure.log",
-    resources:
-        **general_resources(),
     conda:
         ENVIRONMENT
+    resources:
+        **general_resources(),
     script:
         "../scripts/table.py"
 
@@ -74,9 +76,9 @@ rule geometries:
         ),
     log:
         "logs/geometries.log",
-    resources:
-        **general_resources(),
     conda:
         ENVIRONMENT
+    resources:
+        **general_resources(),
     script:
         "../scripts/geometries.py"

@@ -7,11 +7,6 @@ PAPER_METHODS = [f"paper-{variant}" for variant in get_args(configuration.Varian
 ]
 
 
-def held_out(methods):
-    pattern = f"{plan.WORK}/training/{{method}}.{{split}}.npz"
-    return expand(pattern, method=dict.fromkeys(methods), split=["by_paper", "random"])
-
-
 checkpoint training_set:
     """Fetch and merge the measurements, and put the shipped chemistry into the cache."""
     output:

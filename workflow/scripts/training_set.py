@@ -1,10 +1,10 @@
 from tadflow.inputs import training_set
 from tadflow.inputs.tables import write_table
 from tadflow.running import job
-from tadflow.running.cache import SHIPPED_CHEMISTRY, Cache
+from tadflow.running.cache import EMITTER_CHEMISTRY, Cache
 
 with job.running(snakemake.config, snakemake.log[0]) as settings:
     labels = training_set.assemble(settings.training, settings.cache / "downloads")
     if settings.training.public_data:
-        Cache(settings).unpack(SHIPPED_CHEMISTRY)
+        Cache(settings).unpack(EMITTER_CHEMISTRY)
     write_table(labels.rename(columns={"structure": "smiles"}), snakemake.output.molecules)

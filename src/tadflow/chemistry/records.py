@@ -75,6 +75,20 @@ class ExcitedStates:
         return self.descriptors | {"da_angle_deg": self.da_angle_deg}
 
 
+@dataclass(frozen=True)
+class Labels:
+    """From a TD-DFT calculation, to train on."""
+
+    s1_ev: float
+    t1_ev: float
+    delta_est_ev: float
+    oscillator_strength: float
+    da_angle_deg: float | None
+
+    def summary(self) -> dict[str, float | None]:
+        return {f"b3lyp_{name}": value for name, value in vars(self).items()}
+
+
 def averaging(levels: NDArray, all_levels: NDArray, tolerance: float) -> NDArray:
     """The matrix that averages, for each of `levels`, over those of `all_levels` that equal it."""
     equal = abs(levels[:, None] - all_levels) < tolerance

@@ -128,7 +128,7 @@ def _made_axial(mol: Chem.Mol, start: NDArray, donor: tuple[int, ...]) -> NDArra
     tilt(outside, positions[substituent], 55)
     ortho = [atom for atom in np.flatnonzero(outside) if steps[substituent, atom] == 1]
     if ortho:
-        rotor = Rotor((left, nitrogen, substituent, ortho[0]), outside, True, False)
+        rotor = Rotor((left, nitrogen, substituent, int(ortho[0])), outside, True, False)
         _turn(positions[None], rotor, -_angles(positions[None], rotor))
     return positions
 

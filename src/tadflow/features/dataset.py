@@ -11,7 +11,6 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from tadflow import storage
-from tadflow.chemistry.records import ExcitedStates
 from tadflow.config import MEDIA
 from tadflow.features.descriptors import describe, morgan_counts
 from tadflow.features.records import Tensors
@@ -26,7 +25,8 @@ class Features:
     morgan_counts: NDArray
 
     @classmethod
-    def of(cls, molecules: list[tuple[str, Tensors, ExcitedStates]]) -> "Features":
+    def of(cls, molecules: list[tuple]) -> "Features":
+        """From each molecule's structure, `Tensors` and `ExcitedStates`."""
         structures, tensors, excited = zip(*molecules, strict=True)
         mols = [Chem.MolFromSmiles(structure) for structure in structures]
         return cls(
@@ -93,7 +93,7 @@ class Dataset:
 
     @property
     def primary_medium(self) -> NDArray:
-        """The medium in which each emitter is scored: film if measured, else solution, else neat."""
+        """Where each emitter is scored: in film if measured, else solution, else neat."""
         return np.isfinite(self.plqy_percent).argmax(axis=1)
 
     def primary(self, by_medium: NDArray) -> NDArray:

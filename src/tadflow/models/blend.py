@@ -1,4 +1,4 @@
-"""A trained PLQY predictor: the paper's ESIN alone, or small ESINs blended with two tabular models."""
+"""A PLQY predictor: the paper's ESIN alone, or small ESINs blended with two tabular models."""
 
 from dataclasses import dataclass
 from typing import cast

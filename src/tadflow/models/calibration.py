@@ -1,6 +1,6 @@
 """From a predicted PLQY to a distribution for the measured one, learnt on held-out papers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +30,9 @@ class Calibration:
 
         best = optimize.minimize(surprise, [0, 1, 1], bounds=[(-5, 5), (0, 3), (-1, 6)]).x.tolist()
         ranks = special.betainc(*cls(*best)._shape(predicted_percent), measured_percent / 100)
-        return cls(*best[:3], tail=float(np.quantile(np.minimum(ranks, 1 - ranks), 1 - COVERAGE)))
+        return replace(
+            cls(*best), tail=float(np.quantile(np.minimum(ranks, 1 - ranks), 1 - COVERAGE))
+        )
 
     def interval_percent(self, predicted_percent: NDArray) -> tuple[NDArray, NDArray]:
         a, b = self._shape(predicted_percent)

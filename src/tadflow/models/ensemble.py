@@ -13,6 +13,7 @@ from tadflow.config import Ablation
 from tadflow.features.dataset import Dataset, Features
 from tadflow.models.designs import Design
 from tadflow.models.esin import network
+from tadflow.models.weights import flat_weights, set_flat_weights
 
 Shapes = tuple[tuple[str, tuple[int, ...]], ...]
 PREDICTION_BATCH = 256
@@ -44,11 +45,9 @@ class Ensemble:
             {name: array[start : start + PREDICTION_BATCH] for name, array in tensors.items()}
             for start in range(0, len(features), PREDICTION_BATCH)
         ]
-        ends = np.cumsum([np.prod(variable.shape) for variable in model.weights])
         outputs = []
         for flat in self.weights:
-            for variable, part in zip(model.weights, np.split(flat, ends[:-1]), strict=True):
-                variable.assign(part.reshape(variable.shape))
+            set_flat_weights(model, flat)
             outputs.append([np.concatenate(x) for x in zip(*map(model, batches), strict=True)])
         plqy, attention = map(np.array, zip(*outputs, strict=True))
         return 100 * plqy.astype(float).clip(0, 1), attention.astype(float)
@@ -102,7 +101,7 @@ class _Trainer:
             for rows in np.array_split(rng.permutation(len(targets)), batch_count):
                 batch = {name: array[rows] for name, array in tensors.items()}
                 self._step(batch, targets[rows].astype(np.float32))
-        return np.concatenate([weight.ravel() for weight in self._model.get_weights()])
+        return flat_weights(self._model)
 
     def _descend(self, batch: dict[str, tf.Tensor], targets: tf.Tensor) -> None:
         measured = tf.math.is_finite(targets)

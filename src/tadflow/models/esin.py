@@ -17,7 +17,7 @@ GROUP_WIDTH, SCORER_WIDTH, HEADS = 32, 48, 4
 
 
 class _FlatDense(layers.Dense):
-    """One matrix product for all leading axes, which is several times faster than a batch of them."""
+    """One matrix product for all leading axes, which is faster than a batch of them."""
 
     def call(self, inputs: Tensor) -> Tensor:
         rows = super().call(ops.reshape(inputs, (-1, inputs.shape[-1])))
@@ -36,7 +36,9 @@ def network(design: Design, shapes: dict[str, tuple[int, ...]]) -> keras.Model:
     parts = [dense(design.fingerprint_width)(layers.Dropout(design.dropout)(bits))]
     if design.variant != "fingerprint":
         parts.append(_aggregate(inputs, dense, design.atom_width))
-        groups = ops.reshape(ops.log1p(inputs["modifications"]), (-1, 4, 2 * shapes["modifications"][1]))
+        groups = ops.reshape(
+            ops.log1p(inputs["modifications"]), (-1, 4, 2 * shapes["modifications"][1])
+        )
         parts.append(dense(GROUP_WIDTH)(groups))
     orbitals = dense(design.orbital_width)(
         layers.Dropout(design.dropout)(ops.concatenate(parts, -1))

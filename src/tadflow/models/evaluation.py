@@ -96,7 +96,7 @@ def _score(held_out: HeldOut, data: Dataset) -> pd.DataFrame:
 
 
 def _outputs(plqy: NDArray, folds: NDArray, data: Dataset) -> NDArray:
-    """Prediction, interval and probability. A fold is calibrated on the other folds alone."""
+    """Prediction, interval and probability. A fold is calibrated on the other folds' errors."""
     predicted = data.primary(plqy)
     outputs = np.tile(predicted, (4, 1))
     for test in folds == np.arange(FOLDS)[:, None]:

@@ -35,7 +35,7 @@ class _Median:
 
 
 class _Forest:
-    """The baseline: a random forest on Morgan counts and the medium, with a value for each emitter."""
+    """The baseline: a random forest on Morgan counts and the medium, one value an emitter."""
 
     def __init__(self, data: Dataset, seed: int) -> None:
         from sklearn.ensemble import RandomForestRegressor

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,9 +10,7 @@ from numpy.typing import NDArray
 
 from tadflow import storage
 from tadflow.models.trees import Trees
-from tadflow.paths import SHIPPED
 
-SHIPPED_MODEL = SHIPPED / "properties" / "model.npz"
 TARGETS = ("delta_est_ev", "oscillator_strength")
 # Only what does not grow with the molecule, since emitters are twice the size of the training set.
 DESCRIPTORS = (
@@ -68,7 +67,7 @@ class PropertyModel:
         )
 
     @classmethod
-    def load(cls, path: Path = SHIPPED_MODEL) -> "PropertyModel":
+    def load(cls, path: Path) -> "PropertyModel":
         return storage.rebuilt(cls, storage.load(path))
 
     def save(self, path: Path) -> None:
@@ -79,6 +78,23 @@ class PropertyModel:
         return pd.DataFrame(
             {name: getattr(self, name).predict(x) for name in TARGETS}, descriptors.index
         )
+
+
+def cross_validate(table: pd.DataFrame, folds: int) -> dict[str, Any]:
+    """Errors in shuffled folds, beside the median's. The angle is measured, not learnt."""
+    from tadflow.screening import splits
+    from tadflow.screening.training import errors
+
+    names = [*TARGETS, "da_angle_deg"]
+    predicted, median = (pd.DataFrame(np.nan, table.index, names) for _ in range(2))
+    predicted["da_angle_deg"] = table["computed_angle_deg"].astype(float)
+    for known, tested in splits.shuffled(table["smiles"].tolist(), folds, 0):
+        model = PropertyModel.fit(table.iloc[known])
+        predicted.iloc[tested, : len(TARGETS)] = model.predict(table.iloc[tested]).to_numpy()
+        median.iloc[tested] = table.iloc[known][names].median().to_numpy()
+    return {
+        name: errors(*(x[name].to_numpy() for x in (table, predicted, median))) for name in names
+    }
 
 
 def _roots(table: pd.DataFrame) -> NDArray:

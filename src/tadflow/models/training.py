@@ -55,7 +55,7 @@ def train(
 
 
 def _reliability(held_out: evaluation.HeldOut, data: Dataset) -> list[dict]:
-    """The spread of measured PLQY in bins of the held-out prediction. It reveals no single label."""
+    """The spread of measured PLQY in bins of the held-out prediction. It shows no single label."""
     predicted = data.primary(held_out.plqy_percent.mean(axis=0))
     measured = data.primary(data.plqy_percent)
     levels = {"low": 10, "lower_quartile": 25, "median": 50, "upper_quartile": 75, "high": 90}

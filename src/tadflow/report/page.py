@@ -22,7 +22,7 @@ from tadflow.running.cache import Cache
 from tadflow.running.calculation import resolve
 from tadflow.running.plan import Molecule
 from tadflow.running.results import Results
-from tadflow.running.stages import STAGES, program_versions
+from tadflow.running.stages import PREDICTION, program_versions
 
 MOST_ROWS = 5000  # of candidates, and of problems; the CSV file has them all
 
@@ -42,7 +42,7 @@ def write_report(results: Results, settings: Settings, path: Path) -> None:
     by_paper = pd.DataFrame(card["metrics"]).query("split == 'by_paper'")
     distinct = results.values[results.ok & ~results.checked.duplicated(["structure", "geometry"])]
     versions = {"tadflow": version("tadflow"), "tensorflow": version("tensorflow")}
-    for stage in STAGES:
+    for stage in PREDICTION:
         versions |= program_versions(stage, settings)
     page = render(
         "report.html",

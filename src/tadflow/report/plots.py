@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 from scipy import stats
 
 from tadflow.models.records import ATTENTION
@@ -41,6 +42,23 @@ def trade_off(candidates: pd.DataFrame) -> Figure:
     axes.set(xlabel="ΔEst (eV)", ylabel="oscillator strength")
     axes.legend(frameon=False, loc="upper left")
     figure.colorbar(points, label="PLQY (%)")
+    return figure
+
+
+def funnel(screened: pd.DataFrame, finalists: pd.DataFrame) -> Figure:
+    """The finalists, by quantum chemistry, over the whole library as the screen saw it."""
+    figure = trade_off(finalists)
+    library = screened["delta_est_ev"], screened["oscillator_strength"]
+    figure.axes[0].scatter(*library, 2, "#d5dae0", zorder=-1, label="library, screened")
+    figure.axes[0].legend(frameon=False, loc="upper left")
+    return figure
+
+
+def parity(truth: NDArray, predicted: NDArray, name: str) -> Figure:
+    figure, (axes,) = _panels(1)
+    axes.scatter(truth, predicted, 6, BLUE, alpha=0.4)
+    axes.axline((0, 0), slope=1, color=GREY, linewidth=0.8)
+    axes.set(xlabel=f"{name}, label", ylabel="predicted, held out")
     return figure
 
 

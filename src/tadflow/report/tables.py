@@ -11,9 +11,10 @@ from tadflow.inputs.tables import with_user_columns
 from tadflow.models.properties import PropertyModel
 from tadflow.models.records import ATTENTION, BY_MEDIUM
 from tadflow.running.results import Results
-from tadflow.running.stages import CHEMISTRY, model_file
+from tadflow.running.stages import CHEMISTRY, model_file, property_model_file
 
 HEADLINE = ["delta_est_ev", "oscillator_strength", "da_angle_deg"]
+LABELS = ["s1_ev", "t1_ev", *HEADLINE]
 ORBITAL_MEASURES = [
     "ci_s1_ev",
     "ci_t1_ev",
@@ -40,7 +41,7 @@ def predictions(results: Results, settings: Settings) -> pd.DataFrame:
         _columns(results, ["in_domain"]),
         _columns(results, list(ATTENTION)).round(5),
         results.values.filter(regex="^attention_.*_to_").round(5),
-        _properties(results)[HEADLINE],
+        _properties(results, settings)[HEADLINE],
     ]
     return pd.concat(parts, axis=1)
 
@@ -48,7 +49,7 @@ def predictions(results: Results, settings: Settings) -> pd.DataFrame:
 def property_predictions(results: Results, settings: Settings) -> pd.DataFrame:
     parts = [
         _outcome(results, settings),
-        _properties(results),
+        _properties(results, settings),
         _columns(results, ORBITAL_MEASURES).round(4),
     ]
     return with_user_columns(pd.concat(parts, axis=1), results.rows)
@@ -67,6 +68,11 @@ def electronic_structure(results: Results, settings: Settings) -> pd.DataFrame:
     return pd.concat([_outcome(results, settings), numbers], axis=1)
 
 
+def b3lyp_labels(results: Results, settings: Settings) -> pd.DataFrame:
+    labels = _columns(results, [f"b3lyp_{name}" for name in LABELS]).set_axis(LABELS, axis=1)
+    return pd.concat([_outcome(results, settings), labels.astype(float).round(4)], axis=1)
+
+
 def model_card(settings: Settings) -> dict[str, Any]:
     return json.loads(model_file(settings).with_name("card.json").read_text())
 
@@ -76,8 +82,12 @@ def _columns(results: Results, names: list[str]) -> pd.DataFrame:
     return results.values.reindex(columns=names)
 
 
-def _properties(results: Results) -> pd.DataFrame:
-    corrected = PropertyModel.load().predict(results.values[results.ok]).reindex(results.rows.index)
+def _properties(results: Results, settings: Settings) -> pd.DataFrame:
+    corrected = (
+        PropertyModel.load(property_model_file(settings))
+        .predict(results.values[results.ok])
+        .reindex(results.rows.index)
+    )
     return corrected.round(3).join(_columns(results, ["da_angle_deg"]).astype(float).round(1))
 
 

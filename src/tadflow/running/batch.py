@@ -12,11 +12,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from tadflow.chemistry import scratch
 from tadflow.chemistry.isolation import die_with_parent
 from tadflow.config import Settings
 from tadflow.errors import MachineError
 from tadflow.paths import write_text
-from tadflow.running import scratch
 from tadflow.running.cache import Cache, Outcome
 from tadflow.running.calculation import resolve
 from tadflow.running.plan import Molecule, read_batch, retry_marker

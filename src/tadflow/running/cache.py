@@ -13,7 +13,8 @@ from tadflow.paths import SHIPPED, atomic
 from tadflow.running.plan import Molecule
 from tadflow.running.stages import CHEMISTRY, STAGES, digest, recipe
 
-SHIPPED_CHEMISTRY = SHIPPED / "chemistry.zip"
+EMITTER_CHEMISTRY = SHIPPED / "plqy" / "chemistry.zip"
+PROPERTY_CHEMISTRY = SHIPPED / "properties" / "chemistry.zip"
 
 
 @dataclass(frozen=True)

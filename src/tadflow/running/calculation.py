@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from tadflow.chemistry.isolation import run_isolated
+from tadflow.chemistry.scratch import scratch_folder
 from tadflow.errors import CalculationError, FallbackWarning, MachineError
 from tadflow.running.cache import Cache, Outcome
 from tadflow.running.plan import Molecule
-from tadflow.running.scratch import scratch_folder
 from tadflow.running.stages import STAGES, time_limit_s
 
 FULL_DISK_BYTES = 20e6
@@ -52,9 +52,8 @@ def _attempt(cache: Cache, stage: str, molecule: Molecule, arguments: list[Any])
             kept = cache.failure_folder(stage, molecule)
             shutil.copytree(folder, kept, dirs_exist_ok=True)
             reason = " ".join(str(error).split())
-            return Outcome(
-                failure=f"{stage}: {reason} (files in {kept.relative_to(cache.folder)} of the cache)"
-            )
+            where = kept.relative_to(cache.folder)
+            return Outcome(failure=f"{stage}: {reason} (files in the cache's {where})")
 
 
 def _compute(stage: str, molecule: Molecule, arguments: list[Any], folder: Path) -> Outcome:

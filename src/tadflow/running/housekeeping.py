@@ -4,8 +4,8 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
+from tadflow.chemistry import scratch
 from tadflow.config import Settings
-from tadflow.running import scratch
 from tadflow.running.plan import CANDIDATE_RESULTS, batch_file, retry_marker
 
 

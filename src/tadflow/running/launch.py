@@ -12,12 +12,12 @@ import yaml
 from pydantic.v1.utils import deep_update
 
 from tadflow.chemistry.isolation import die_with_parent
+from tadflow.chemistry.scratch import locked
 from tadflow.config import Settings, validated
 from tadflow.errors import TadflowError
 from tadflow.paths import WORKFLOW, write_text
 from tadflow.running.plan import WORK
 from tadflow.running.progress import Progress
-from tadflow.running.scratch import locked
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,11 +27,11 @@ LOG = Path("logs/snakemake.log")
 
 
 def settings_from(layers: list[Path | dict[str, Any]]) -> Settings:
-    """The default config under files and mappings, whose paths are the caller's, not the workdir's."""
+    """The default config under these layers. Paths start at the caller's folder."""
     default = _read_config(WORKFLOW / "config" / "config.yaml")
     given = deep_update({}, *(_read_config(x) if isinstance(x, Path) else x for x in layers))
     config = validated(deep_update(default, given)).model_dump()
-    for section in (config, config["training"]):
+    for section in (config, *(value for value in config.values() if isinstance(value, dict))):
         for key, value in section.items():
             if isinstance(value, Path) and (key != "cache" or key in given):
                 section[key] = value.absolute()

@@ -15,7 +15,7 @@ from pathlib import Path
 from tadflow.config import Settings
 from tadflow.errors import TadflowError
 from tadflow.paths import write_text
-from tadflow.running.stages import STAGES, digest, expected_seconds, file_digest, recipe
+from tadflow.running.stages import PREDICTION, digest, expected_seconds, file_digest, recipe
 
 WORK = Path(".tadflow")
 CANDIDATE_RESULTS = (
@@ -65,11 +65,13 @@ def read_batch(path: Path) -> list[Molecule]:
     return [Molecule(*fields) for fields in json.loads(path.read_text())]
 
 
-def plan_for(source: Path, settings: Settings, workdir: Path = Path()) -> Plan:
+def plan_for(
+    source: Path, settings: Settings, workdir: Path = Path(), stages: tuple[str, ...] = PREDICTION
+) -> Plan:
     if source.resolve() in {(workdir / "results" / name).resolve() for name in CANDIDATE_RESULTS}:
         raise TadflowError(f"{source} would be overwritten by this run: copy it elsewhere first")
     defining = settings.use_input_geometry, settings.jobs.batch_core_minutes
-    costs = [expected_seconds(stage, settings, 100) for stage in STAGES]
+    costs = [expected_seconds(stage, settings, 100) for stage in stages]
     versions = version("tadflow"), version("rdkit")
     name = digest(file_digest(source), source.suffix, defining, costs, versions)
     rows, index = WORK / "plans" / f"{name}.rows.json", workdir / WORK / "plans" / f"{name}.json"
@@ -84,7 +86,7 @@ def plan_for(source: Path, settings: Settings, workdir: Path = Path()) -> Plan:
     accepted = table.checked.query("rejection == ''")[["structure", "atom_count", "geometry"]]
     molecules = {Molecule(*fields) for fields in accepted.to_numpy().tolist()}
     batches = []
-    for batch in balanced(molecules, settings):
+    for batch in balanced(molecules, settings, stages):
         text = json.dumps([astuple(molecule) for molecule in batch])
         batches.append(digest(text)[:16])
         if not batch_file(batches[-1], workdir).exists():
@@ -95,10 +97,12 @@ def plan_for(source: Path, settings: Settings, workdir: Path = Path()) -> Plan:
     return Plan(rows, batches)
 
 
-def balanced(molecules: set[Molecule], settings: Settings) -> list[list[Molecule]]:
-    """Largest first, each into the lightest batch; within a job, too, the large ones start first."""
+def balanced(
+    molecules: set[Molecule], settings: Settings, stages: tuple[str, ...] = PREDICTION
+) -> list[list[Molecule]]:
+    """Largest first, each into the lightest batch. A job starts them in that order, too."""
     seconds = {
-        size: sum(expected_seconds(stage, settings, size) for stage in STAGES)
+        size: sum(expected_seconds(stage, settings, size) for stage in stages)
         for size in {molecule.atom_count for molecule in molecules}
     }
     total_minutes = sum(seconds[molecule.atom_count] for molecule in molecules) / 60

@@ -6,7 +6,7 @@ from tqdm import tqdm
 
 from tadflow.config import Settings
 from tadflow.running.plan import batch_file, plan_for, read_batch, receipt
-from tadflow.running.stages import STAGES, expected_seconds
+from tadflow.running.stages import PREDICTION, expected_seconds
 
 FORMAT = "{desc:10} {bar} {n:.1f}/{total} molecules, {elapsed} so far, {remaining} to go"
 
@@ -19,7 +19,7 @@ class Progress:
     ) -> None:
         batches = plan_for(molecules, settings, workdir).batches if molecules else []
         sizes = {batch: len(read_batch(batch_file(batch, workdir))) for batch in batches}
-        costs = {stage: expected_seconds(stage, settings, 100) for stage in STAGES}
+        costs = {stage: expected_seconds(stage, settings, 100) for stage in PREDICTION}
         self._jobs = [
             (
                 stage,

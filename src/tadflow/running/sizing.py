@@ -23,6 +23,8 @@ def memory_mb(stage: str, batch: str, threads: int) -> int:
     counts = _atom_counts(batch)
     if stage == "plqy":
         return 2000 + len(counts)
+    if stage == "b3lyp":
+        return threads * 6000
     return 500 + threads * math.ceil(200 + 150 * (max(counts) / 100) ** 2)
 
 

@@ -51,7 +51,11 @@ STAGES = {
         0.1,
     ),
     "plqy": Stage("models.plqy", "models.records:Prediction", ("tensors", "excited"), (), 0.05),
+    "b3lyp": Stage(
+        "chemistry.b3lyp", "chemistry.records:Labels", ("conformer", "excited"), ("pyscf",), 60_000
+    ),
 }
+PREDICTION = ("conformer", "vibrations", "orbitals", "excited", "tensors", "plqy")
 CHEMISTRY = ("conformer", "vibrations", "orbitals", "excited")
 
 FORCE_SLOWDOWN = 12
@@ -73,6 +77,10 @@ def file_digest(path: Path) -> str:
 
 def model_file(settings: Settings) -> Path:
     return (settings.model or SHIPPED / "plqy") / "model.npz"
+
+
+def property_model_file(settings: Settings) -> Path:
+    return (settings.properties.model or SHIPPED / "properties") / "model.npz"
 
 
 def program_versions(name: str, settings: Settings) -> dict[str, str]:

@@ -10,8 +10,16 @@ from tadflow.inputs.training_set import check_size
 from tadflow.running.cache import Cache
 from tadflow.running.calculation import resolve
 from tadflow.running.results import Results
+from tadflow.screening import TARGETS
 
 logger = logging.getLogger(__name__)
+
+
+def property_table(results: Results) -> pd.DataFrame:
+    """The labels of the good rows, beside their excited-state descriptors."""
+    labels = results.rows[list(TARGETS)].replace("", "nan").astype(float)
+    descriptors = results.values.rename(columns={"da_angle_deg": "computed_angle_deg"})
+    return pd.concat([results.rows["smiles"], labels, descriptors], axis=1)[results.ok]
 
 
 def build(results: Results, settings: Settings) -> tuple[Dataset, pd.DataFrame]:

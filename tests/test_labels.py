@@ -1,0 +1,59 @@
+"""Labels of one's own, and the published network that they can train."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tadflow.chemistry.importer import read_folder
+from tadflow.screening.labels import read_labels
+
+RULE = " " + "-" * 69 + "\n"
+# The lines of a Gaussian log that matter, with made-up states.
+GAUSSIAN = f""" Entering Gaussian System, Link 0=g16
+ Copyright (c) 1988-2019, Gaussian, Inc.  All Rights Reserved.
+ Charge =  0 Multiplicity = 1
+ NAtoms=      4 NQM=        4
+                         Standard orientation:
+{RULE} Center     Atomic      Atomic             Coordinates (Angstroms)
+ Number     Number       Type             X           Y           Z
+{RULE}      1          8           0        0.000000    0.000000    0.680000
+      2          6           0        0.000000    0.000000   -0.530000
+      3          1           0        0.000000    0.940000   -1.120000
+      4          1           0        0.000000   -0.940000   -1.120000
+{RULE}     8 alpha electrons        8 beta electrons
+ Excited State   1:      Triplet-A2     3.2500 eV  381.49 nm  f=0.0000  <S**2>=2.000
+       8 ->  9         0.70000
+
+ Excited State   2:      Singlet-A2     4.0000 eV  309.96 nm  f=0.0120  <S**2>=0.000
+       8 ->  9         0.70000
+
+"""
+
+
+def test_outputs_become_rows_that_training_reads(tmp_path):
+    (tmp_path / "done.log").write_text(GAUSSIAN + " Normal termination of Gaussian 16\n")
+    (tmp_path / "killed.log").write_text(GAUSSIAN)
+    (tmp_path / "notes.out").write_text("not chemistry\n")
+    table = read_folder(tmp_path).set_index("id")
+    assert table["status"].tolist() == ["ok", "failed", "failed"]
+    assert "did not finish" in table["message"]["killed.log"]
+    table.to_csv(tmp_path / "labels.csv")
+    (row,) = read_labels(tmp_path / "labels.csv").itertuples()
+    assert (row.smiles, row.oscillator_strength) == ("C=O", 0.012)
+    assert row.delta_est_ev == pytest.approx(0.75, abs=1e-3)
+
+
+def test_b3lyp_gives_formaldehyde_s_known_states(computed):
+    _, labels = computed("C=O", "b3lyp")
+    # The dark n→π* states, measured at 4.07 and 3.50 eV.
+    assert (labels.s1_ev, labels.t1_ev) == pytest.approx((4.07, 3.50), abs=0.25)
+    assert labels.oscillator_strength < 1e-4
+
+
+def test_the_published_network_learns_a_rule_that_fingerprints_can_see():
+    from tadflow.models import published_mlp
+
+    smiles = [f"{'C' * n}{end}" for n in range(1, 11) for end in ("O", "N", "OC", "NC")]
+    labels = pd.DataFrame({"smiles": smiles, "da_angle_deg": np.tile([80.0, 20.0], 20)})
+    _, errors = published_mlp.cross_validate(labels, "da_angle_deg", folds=2, steps=80)
+    assert errors["mae"] < errors["median_mae"] / 2

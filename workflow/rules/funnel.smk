@@ -1,0 +1,78 @@
+FUNNEL = SETTINGS.funnel
+
+
+rule library:
+    """Join every donor to every acceptor."""
+    input:
+        donors=FUNNEL.donors or WORKFLOW / "config/donors.csv",
+        acceptors=FUNNEL.acceptors or WORKFLOW / "config/acceptors.csv",
+    output:
+        "results/funnel/library.csv",
+    log:
+        "logs/library.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **general_resources(),
+    script:
+        "../scripts/library.py"
+
+
+rule screen:
+    """ΔEst, f and angle of the whole library, without quantum chemistry."""
+    input:
+        rules.library.output,
+        FUNNEL.screen_model or [],
+    output:
+        "results/funnel/screened.csv",
+    log:
+        "logs/screen.log",
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        **general_resources(),
+    script:
+        "../scripts/screen.py"
+
+
+checkpoint shortlist:
+    """A diverse pick along the trade-off between small ΔEst and large f."""
+    input:
+        rules.screen.output,
+    output:
+        molecules="results/funnel/shortlist.csv",
+    log:
+        "logs/shortlist.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **general_resources(),
+    params:
+        size=FUNNEL.shortlist_size,
+    script:
+        "../scripts/shortlist.py"
+
+
+rule funnel:
+    """The shortlist, ranked by PLQY after quantum chemistry."""
+    input:
+        unpack(planned("shortlist", *stages.PREDICTION)),
+        screened=rules.screen.output[0],
+        correction=stages.property_model_file(SETTINGS),
+    output:
+        table="results/funnel/ranked.csv",
+        plot=report(
+            "results/funnel/front.png",
+            caption="../report/funnel.rst",
+            category="Candidates",
+            labels={"result": "funnel"},
+        ),
+    log:
+        "logs/funnel.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **general_resources(),
+    script:
+        "../scripts/funnel.py"

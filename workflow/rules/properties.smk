@@ -1,0 +1,114 @@
+PROPERTIES = SETTINGS.properties
+
+
+checkpoint property_labels:
+    """Fetch or read the labels, and draw the sample that gets quantum chemistry."""
+    input:
+        lambda wildcards: files_in(PROPERTIES.labels),
+    output:
+        labels="results/training/property_labels.csv",
+        molecules="results/training/property_sample.csv",
+    log:
+        "logs/property_labels.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        **general_resources(),
+    params:
+        sample=PROPERTIES.physics_sample,
+    script:
+        "../scripts/property_labels.py"
+
+
+rule train_properties:
+    """The correction of the excited-state calculation towards the labels."""
+    input:
+        unpack(planned("property_labels", "conformer", "excited")),
+    output:
+        model="results/property_model/model.npz",
+        card="results/property_model/card.json",
+    log:
+        "logs/train_properties.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **general_resources(),
+    params:
+        folds=PROPERTIES.folds,
+    script:
+        "../scripts/train_properties.py"
+
+
+rule train_screen:
+    """The model behind `tadflow screen`."""
+    input:
+        rules.property_labels.output.labels,
+    output:
+        directory("results/screen_model"),
+    log:
+        "logs/train_screen.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **general_resources(memory_mb=4000),
+    params:
+        folds=PROPERTIES.folds,
+    script:
+        "../scripts/train_screen.py"
+
+
+rule published_mlp:
+    """Bu and Peng's network for one target, for comparison."""
+    input:
+        rules.property_labels.output.labels,
+    output:
+        model="results/published_mlp/{target}.npz",
+        metrics="results/published_mlp/{target}.json",
+        plot="results/published_mlp/{target}.png",
+    log:
+        "logs/published_mlp/{target}.log",
+    wildcard_constraints:
+        target="delta_est_ev|oscillator_strength|da_angle_deg",
+    conda:
+        ENVIRONMENT
+    threads: 4
+    resources:
+        **general_resources(memory_mb=4000, minutes=600),
+    params:
+        folds=PROPERTIES.folds,
+        steps=PROPERTIES.published_steps,
+    script:
+        "../scripts/published_mlp.py"
+
+
+rule b3lyp_labels:
+    """Labels of your own for the candidates, by B3LYP/6-31G(d) in PySCF."""
+    input:
+        unpack(b3lyp_inputs),
+    output:
+        "results/b3lyp_labels.csv",
+    log:
+        "logs/b3lyp_labels.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **general_resources(),
+    script:
+        "../scripts/table.py"
+
+
+rule imported_labels:
+    """Labels of your own, from a folder of Gaussian or ORCA outputs."""
+    input:
+        lambda wildcards: files_in(PROPERTIES.qc_outputs),
+    output:
+        "results/imported_labels.csv",
+    log:
+        "logs/imported_labels.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **general_resources(),
+    script:
+        "../scripts/imported_labels.py"

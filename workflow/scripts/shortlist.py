@@ -1,0 +1,10 @@
+from tadflow.inputs.molecules import read_rows
+from tadflow.inputs.tables import write_table
+from tadflow.running import job
+from tadflow.screening import TARGETS
+from tadflow.screening.shortlist import shortlist
+
+with job.running(snakemake.config, snakemake.log[0]):
+    picked = shortlist(read_rows(snakemake.input[0]), snakemake.params.size)
+    renamed = picked.rename(columns={name: f"screen_{name}" for name in (*TARGETS, "in_domain")})
+    write_table(renamed.drop(columns=["status", "message"]), snakemake.output.molecules)

@@ -1,0 +1,14 @@
+import json
+from pathlib import Path
+
+from tadflow.models import properties
+from tadflow.paths import write_text
+from tadflow.running import job
+from tadflow.running.results import Results
+from tadflow.running.training_data import property_table
+
+with job.running(snakemake.config, snakemake.log[0]):
+    table = property_table(Results(snakemake.input.rows, snakemake.input.receipts))
+    card = properties.cross_validate(table, snakemake.params.folds)
+    properties.PropertyModel.fit(table).save(Path(snakemake.output.model))
+    write_text(Path(snakemake.output.card), json.dumps(card, indent=1))
