@@ -12,7 +12,18 @@ from tadflow.screening import TARGETS, screen
 from tadflow.screening.features import featurise
 from tadflow.screening.graphs import to_graph
 from tadflow.screening.model import Model
-from tadflow.screening.screen import COLUMNS, screen_file, screen_rows
+from tadflow.screening.screen import screen_file, screen_rows
+
+COLUMNS = [
+    "id",
+    "smiles",
+    "status",
+    "message",
+    "delta_est_ev",
+    "oscillator_strength",
+    "da_angle_deg",
+    "in_domain",
+]
 
 MOLECULES = {
     "biphenyl": "c1ccccc1-c1ccccc1",

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tadflow.errors import TadflowError
-from tadflow.paths import WORKFLOW
+from tadflow.paths import WORKFLOW, protect_inputs
 
 if TYPE_CHECKING:
     from tadflow.config import Settings
@@ -66,7 +66,6 @@ def screen(arguments: Namespace) -> None:
 
     from tadflow.screening.screen import screen_file
 
-    _keep_inputs(arguments.output, arguments.molecules)
     with tqdm(unit=" molecules", delay=1) as bar:
 
         def advance(done: int, total: int) -> None:
@@ -84,7 +83,7 @@ def enumerate_library(arguments: Namespace) -> None:
     from tadflow.inputs.tables import write_table
     from tadflow.screening import enumeration
 
-    _keep_inputs(arguments.output, arguments.donors, arguments.acceptors)
+    protect_inputs(arguments.output, arguments.donors, arguments.acceptors)
     library = enumeration.enumerate_library(arguments.donors, arguments.acceptors)
     write_table(library, arguments.output)
     print(f"{len(library)} molecules: {arguments.output}")
@@ -119,11 +118,6 @@ def _run(
             options[index + 1] = str(found[0].absolute()) if found else options[index + 1]
     launch.run(settings, arguments.workdir, arguments.cores, [*targets, *options], molecules)
     return not ONLY_LOOKS.intersection(options)
-
-
-def _keep_inputs(output: Path, *inputs: Path) -> None:
-    if output.exists() and any(map(output.samefile, inputs)):
-        raise TadflowError(f"{output} is also an input: choose another name for the output")
 
 
 def _conclude(counts: Counter[str], table: Path) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from tadflow.errors import TadflowError
+
 PACKAGE = Path(__file__).parent
 SHIPPED = PACKAGE / "shipped"
 # A wheel carries the workflow inside the package; a checkout has it at the top.
@@ -22,6 +24,11 @@ def atomic(path: Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def protect_inputs(output: Path, *inputs: Path) -> None:
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise TadflowError(f"{output} is the input file: name another one for the output")
 
 
 def write_text(path: Path, text: str) -> None:

@@ -76,9 +76,12 @@ def write_table(frame: pd.DataFrame, path: str | Path) -> None:
 def with_user_columns(results: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
     """Append the user's other columns; one named like a result gets the prefix `input_`."""
     others = rows.drop(columns=["id", "smiles"])
-    names = [f"input_{name}" if name in results else name for name in others]
-    joined = pd.concat([results, others], axis=1)
-    return joined.set_axis(columns.distinct([*results, *names]), axis=1)
+    renamed = {}
+    for name in others.columns.intersection(results.columns):
+        renamed[name] = name
+        while renamed[name] in {*results, *others}:
+            renamed[name] = f"input_{renamed[name]}"
+    return pd.concat([results, others.rename(columns=renamed)], axis=1)
 
 
 def _rows(path: Path) -> Iterator[Row]:

@@ -47,6 +47,8 @@ def _svg(smiles: str, size: tuple[int, int], **highlights: object) -> str:
     options.clearBackground = options.includeMetadata = False
     options.atomHighlightsAreCircles = True
     options.bondLineWidth = 1.3
+    options.highlightBondWidthMultiplier = 20
+    options.fixedBondLength = 24
     drawer.DrawMolecule(mol, **highlights)
     drawer.FinishDrawing()
     return drawer.GetDrawingText()

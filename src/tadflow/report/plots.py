@@ -12,6 +12,7 @@ from tadflow.models.records import ATTENTION
 ORBITAL_LABELS = ("HOMO−1", "HOMO", "LUMO", "LUMO+1")
 BLUE, GREY = "#2563a8", "#8a94a0"
 NAMED_POINTS = 8
+ABOVE: dict = {"frameon": False, "loc": (0, 1), "ncols": 2}
 
 
 def trade_off(candidates: pd.DataFrame) -> Figure:
@@ -40,7 +41,7 @@ def trade_off(candidates: pd.DataFrame) -> Figure:
             )
     axes.margins(0.15)
     axes.set(xlabel="ΔEst (eV)", ylabel="oscillator strength")
-    axes.legend(frameon=False, loc="upper left")
+    axes.legend(**ABOVE)
     figure.colorbar(points, label="PLQY (%)")
     return figure
 
@@ -50,7 +51,7 @@ def funnel(screened: pd.DataFrame, finalists: pd.DataFrame) -> Figure:
     figure = trade_off(finalists)
     library = screened["delta_est_ev"], screened["oscillator_strength"]
     figure.axes[0].scatter(*library, 2, "#d5dae0", zorder=-1, label="library, screened")
-    figure.axes[0].legend(frameon=False, loc="upper left")
+    figure.axes[0].legend(**ABOVE)
     return figure
 
 

@@ -13,7 +13,8 @@ from threadpoolctl import threadpool_limits
 from tadflow.errors import TadflowError
 from tadflow.inputs.molecules import read_rows
 from tadflow.inputs.structures import Rejected, parse
-from tadflow.inputs.tables import write_table
+from tadflow.inputs.tables import with_user_columns, write_table
+from tadflow.paths import protect_inputs
 from tadflow.screening import TARGETS
 from tadflow.screening.features import featurise
 from tadflow.screening.graphs import to_graph
@@ -21,7 +22,6 @@ from tadflow.screening.model import Model
 
 Progress = Callable[[int, int], None]  # rows done, and rows in all
 
-COLUMNS = ("id", "smiles", "status", "message", *TARGETS, "in_domain")
 DECIMALS = dict(zip(TARGETS, (4, 4, 1), strict=True))
 CHUNK_ROWS = 2000
 
@@ -34,8 +34,7 @@ def screen_file(
     progress: Progress | None = None,
 ) -> Counter[str]:
     """Write the screened table, whole or not at all, and count its statuses."""
-    if target.exists() and source.exists() and target.samefile(source):
-        raise TadflowError(f"{target} is the input file: name another one for the output")
+    protect_inputs(target, source)
     screened = screen_rows(read_rows(source), model, cores, progress)
     write_table(screened, target)
     return Counter(screened["status"])
@@ -55,9 +54,8 @@ def screen_rows(
         parts.append(part)
         if progress:
             progress(min(len(parts) * CHUNK_ROWS, len(rows)), len(rows))
-    own = ["id", "smiles"]
     predictions = pd.concat(parts, ignore_index=True)
-    return pd.concat([rows[own], predictions, _without_clashes(rows.drop(columns=own))], axis=1)
+    return with_user_columns(rows[["id", "smiles"]].join(predictions), rows)
 
 
 def _each(
@@ -86,13 +84,3 @@ def _screen(model: Model, smiles: list[str]) -> pd.DataFrame:
     statuses = ["rejected" if message else "ok" for message in messages]
     outcomes = pd.DataFrame({"status": statuses, "message": messages}, dtype="str")
     return outcomes.join(predicted.round(DECIMALS).astype({"in_domain": "boolean"}))
-
-
-def _without_clashes(others: pd.DataFrame) -> pd.DataFrame:
-    taken = {*COLUMNS, *others.columns}
-    renamed = {}
-    for name in others.columns.intersection(COLUMNS):
-        renamed[name] = name
-        while renamed[name] in taken:
-            renamed[name] = f"input_{renamed[name]}"
-    return others.rename(columns=renamed)
