@@ -5,6 +5,8 @@ import errno
 import json
 import os
 import signal
+import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import astuple
@@ -87,6 +89,23 @@ def test_a_damaged_entry_is_recomputed(settings, damage):
     assert cache.load("conformer", GOOD) is None
     assert not resolve(cache, "orbitals", GOOD).failure
     assert cache.load("conformer", GOOD).record.gfn1_energy_hartree == energy
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells a process's cores")
+def test_a_forked_calculation_keeps_every_core():
+    script = """
+import os, numpy, threadpoolctl
+from tadflow.chemistry import isolation, structure
+from tadflow.chemistry.engines import mopac
+def cores_after_pm7():
+    mopac.Pm7(structure.with_hydrogens("F"), 1)(numpy.eye(3)[:2])
+    return os.sched_getaffinity(0)
+threadpoolctl.threadpool_limits(1)
+print(isolation.run_isolated(cores_after_pm7))
+"""
+    clean = {name: value for name, value in os.environ.items() if name != "KMP_AFFINITY"}
+    cores = subprocess.check_output([sys.executable, "-c", script], env=clean, text=True)
+    assert cores.strip() == str(os.sched_getaffinity(0))
 
 
 def test_a_later_format_is_refused(tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """PM7, in process through MOPAC's library."""
 
+import os
 import re
 from dataclasses import dataclass
 from functools import partial
@@ -15,6 +16,9 @@ from tadflow.chemistry.isolation import run_isolated
 from tadflow.chemistry.structure import atomic_numbers
 from tadflow.chemistry.units import DEBYE_E_ANGSTROM, EV_KCAL_MOL
 from tadflow.errors import CalculationError, FallbackWarning
+
+# Left to its default, MOPAC's OpenMP runtime pins every forked calculation to the first core.
+os.environ["KMP_AFFINITY"] = "none"
 
 FIELD_V_ANGSTROM = 0.03
 SCF_RESCUE = "PULAY SHIFT=50 ITRY=2000"
