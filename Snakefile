@@ -14,6 +14,7 @@ include: "workflow/rules/stages.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/training.smk"
 include: "workflow/rules/properties.smk"
+include: "workflow/rules/published_mlp.smk"
 include: "workflow/rules/funnel.smk"
 include: "workflow/rules/report.smk"
 

@@ -63,8 +63,9 @@ properties:
   # How many random labelled molecules get quantum chemistry, to train the correction.
   physics_sample: 220
   folds: 10
-  # Full-batch steps of the published MLP.
+  # Full-batch steps of the published MLP, and how many of its folds are run.
   published_steps: 4000
+  published_folds_run: 10
   # A folder of Gaussian or ORCA outputs, for results/imported_labels.csv.
   qc_outputs:
 

@@ -10,6 +10,7 @@ from rdkit import Chem
 
 from tadflow.chemistry.structure import with_hydrogens
 from tadflow.config import Settings
+from tadflow.paths import WORKFLOW
 from tadflow.running.cache import Cache
 from tadflow.running.calculation import resolve
 from tadflow.running.plan import Molecule
@@ -50,3 +51,9 @@ def tadflow():
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def snakemake():
+    command = [sys.executable, "-m", "snakemake", "--snakefile", WORKFLOW / "Snakefile", "-c1"]
+    return lambda folder, *arguments: subprocess.run([*command, *arguments], cwd=folder, check=True)

@@ -1,5 +1,7 @@
 """Labels of one's own, and the published network that they can train."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -20,7 +22,9 @@ GAUSSIAN = f""" Entering Gaussian System, Link 0=g16
       2          6           0        0.000000    0.000000   -0.530000
       3          1           0        0.000000    0.940000   -1.120000
       4          1           0        0.000000   -0.940000   -1.120000
-{RULE}     8 alpha electrons        8 beta electrons
+{RULE} Alpha  occ. eigenvalues --   -0.26000
+ Alpha virt. eigenvalues --   -0.04000
+
  Excited State   1:      Triplet-A2     3.2500 eV  381.49 nm  f=0.0000  <S**2>=2.000
        8 ->  9         0.70000
 
@@ -50,10 +54,18 @@ def test_b3lyp_gives_formaldehyde_s_known_states(computed):
     assert labels.oscillator_strength < 1e-4
 
 
-def test_the_published_network_learns_a_rule_that_fingerprints_can_see():
-    from tadflow.models import published_mlp
+def test_the_published_network_learns_a_rule_that_fingerprints_can_see(snakemake, tmp_path):
+    from tadflow.models.published_mlp import PublishedMlp
 
     smiles = [f"{'C' * n}{end}" for n in range(1, 11) for end in ("O", "N", "OC", "NC")]
     labels = pd.DataFrame({"smiles": smiles, "da_angle_deg": np.tile([80.0, 20.0], 20)})
-    _, errors = published_mlp.cross_validate(labels, "da_angle_deg", folds=2, steps=80)
-    assert errors["mae"] < errors["median_mae"] / 2
+    labels.to_csv(tmp_path / "labels.csv", index=False)
+    stem = "results/published_mlp/da_angle_deg"
+    settings = "{labels: labels.csv, folds: 2, published_folds_run: 1, published_steps: 80}"
+    snakemake(tmp_path, f"{stem}.json", f"{stem}.npz", "--config", f"properties={settings}")
+    errors = json.loads((tmp_path / f"{stem}.json").read_text())
+    assert errors["count"] == 20 and errors["mae"] < errors["median_mae"] / 2
+    unseen = ["C" * 12 + "O", "C" * 12 + "N"]
+    assert PublishedMlp.load(tmp_path / f"{stem}.npz").predict(unseen) == pytest.approx(
+        [80, 20], abs=15
+    )

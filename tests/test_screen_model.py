@@ -97,10 +97,13 @@ def test_errors_by_hand():
 def test_training_learns_a_rule_and_leaves_unlabelled_targets_empty(tmp_path):
     gaps_ev = [0.1 + 0.5 * ("N#C" in text) + 0.3 * ("F" in text) for text in LIBRARY]
     labels = pd.DataFrame({"smiles": LIBRARY, "delta_est_ev": gaps_ev})
-    card = train(labels, tmp_path, folds=2, block_folds=0, steps=40)
+    held_out = train(labels, tmp_path, folds=2, block_folds=0, steps=40)
+    card = json.loads((tmp_path / "model.json").read_text())
     scores = card["shuffled"]["all"]["delta_est_ev"]
     assert scores["count"] == len(LIBRARY) and scores["mae"] < scores["median_mae"]
-    assert json.loads((tmp_path / "model.json").read_text()) == {"format_version": 1} | card
+    misses_ev = held_out["delta_est_ev"] - labels["delta_est_ev"]
+    assert scores["mae"] == pytest.approx(misses_ev.abs().mean(), abs=1e-4)
+    assert card["format_version"] == 1
 
     screened = screen_rows(labels.assign(id="x"), tmp_path)
     assert (screened["delta_est_ev"] - gaps_ev).abs().mean() < scores["median_mae"] / 2

@@ -1,8 +1,6 @@
 """The whole workflow, as users start it."""
 
 import os
-import subprocess
-import sys
 
 import pandas as pd
 import pytest
@@ -84,11 +82,9 @@ def test_a_given_geometry_is_used_however_it_is_turned_or_numbered(
     assert (energies > conformer.gfn1_energy_hartree + 0.002).all()
 
 
-def test_properties_need_no_hessian(tmp_path):
+def test_properties_need_no_hessian(snakemake, tmp_path):
     (tmp_path / "in.smi").write_text("CC=O\n")
-    command = [sys.executable, "-m", "snakemake", "-s", WORKFLOW / "Snakefile", "-c1"]
-    command += ["results/property_predictions.csv", "--config", "molecules=in.smi"]
-    subprocess.run(command, cwd=tmp_path, check=True)
+    snakemake(tmp_path, "results/property_predictions.csv", "--config", "molecules=in.smi")
     assert set(stages_changed({}, entries(tmp_path))) == {"conformer", "excited"}
     assert float(table(tmp_path, "property_predictions")["delta_est_ev"][0]) > 0
 
@@ -106,7 +102,8 @@ def test_properties_need_no_hessian(tmp_path):
 )
 def test_errors_are_one_line(tadflow, tmp_path, arguments, words):
     (tmp_path / "in.smi").write_text("CC=O\n")
-    result = tadflow(tmp_path, "predict", *arguments, status=1, env=os.environ | {"PATH": ""})
+    without_crest = os.environ | {"PATH": os.defpath}
+    result = tadflow(tmp_path, "predict", *arguments, status=1, env=without_crest)
     assert words in result.stderr and result.stderr.count("\n") == 1
 
 

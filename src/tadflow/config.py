@@ -66,6 +66,7 @@ class PropertySettings(Section):
     physics_sample: PositiveInt = 220
     folds: Annotated[int, Field(ge=2)] = 10
     published_steps: PositiveInt = 4000
+    published_folds_run: PositiveInt = 10
     qc_outputs: Path | None = None
 
 

@@ -14,7 +14,6 @@ RETRIES = 2
 
 try:
     SETTINGS = configuration.validated(config)
-    OWN_LABELS = SETTINGS.training.labels and stages.file_digest(SETTINGS.training.labels)
     RECEIPT = {stage: plan.receipt(stage, SETTINGS) for stage in stages.STAGES}
     CANDIDATES = plan.plan_for(SETTINGS.molecules or EXAMPLE_MOLECULES, SETTINGS)
 except TadflowError as error:
@@ -70,11 +69,14 @@ def held_out(methods):
     return expand(pattern, method=dict.fromkeys(methods), split=["by_paper", "random"])
 
 
-def files_in(source):
-    """So that a changed file inside a folder is noticed."""
-    if source and source.is_dir():
-        return sorted(path for path in source.rglob("*") if path.is_file())
-    return source or []
+def contents(*sources):
+    """A parameter that changes with these files or folders. Dates would miss a restored file."""
+
+    def digests(wildcards):
+        found = [path for one in sources if one for path in (one, *sorted(one.rglob("*")))]
+        return stages.digest([(str(p), stages.file_digest(p)) for p in found if p.is_file()])
+
+    return digests
 
 
 def b3lyp_inputs(wildcards):

@@ -1,11 +1,13 @@
 FUNNEL = SETTINGS.funnel
+DONORS = FUNNEL.donors or WORKFLOW / "config/donors.csv"
+ACCEPTORS = FUNNEL.acceptors or WORKFLOW / "config/acceptors.csv"
 
 
 rule library:
     """Join every donor to every acceptor."""
     input:
-        donors=FUNNEL.donors or WORKFLOW / "config/donors.csv",
-        acceptors=FUNNEL.acceptors or WORKFLOW / "config/acceptors.csv",
+        DONORS,
+        ACCEPTORS,
     output:
         "results/funnel/library.csv",
     log:
@@ -14,6 +16,8 @@ rule library:
         ENVIRONMENT
     resources:
         **general_resources(),
+    params:
+        fragments=contents(DONORS, ACCEPTORS),
     script:
         "../scripts/library.py"
 

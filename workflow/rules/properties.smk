@@ -3,8 +3,6 @@ PROPERTIES = SETTINGS.properties
 
 checkpoint property_labels:
     """Fetch or read the labels, and draw the sample that gets quantum chemistry."""
-    input:
-        lambda wildcards: files_in(PROPERTIES.labels),
     output:
         labels="results/training/property_labels.csv",
         molecules="results/training/property_sample.csv",
@@ -16,6 +14,7 @@ checkpoint property_labels:
     resources:
         **general_resources(),
     params:
+        labels=contents(PROPERTIES.labels),
         sample=PROPERTIES.physics_sample,
     script:
         "../scripts/property_labels.py"
@@ -45,7 +44,8 @@ rule train_screen:
     input:
         rules.property_labels.output.labels,
     output:
-        directory("results/screen_model"),
+        model=directory("results/screen_model"),
+        held_out="results/training/screen_held_out.csv",
     log:
         "logs/train_screen.log",
     conda:
@@ -56,30 +56,6 @@ rule train_screen:
         folds=PROPERTIES.folds,
     script:
         "../scripts/train_screen.py"
-
-
-rule published_mlp:
-    """Bu and Peng's network for one target, for comparison."""
-    input:
-        rules.property_labels.output.labels,
-    output:
-        model="results/published_mlp/{target}.npz",
-        metrics="results/published_mlp/{target}.json",
-        plot="results/published_mlp/{target}.png",
-    log:
-        "logs/published_mlp/{target}.log",
-    wildcard_constraints:
-        target="delta_est_ev|oscillator_strength|da_angle_deg",
-    conda:
-        ENVIRONMENT
-    threads: 4
-    resources:
-        **general_resources(memory_mb=4000, minutes=600),
-    params:
-        folds=PROPERTIES.folds,
-        steps=PROPERTIES.published_steps,
-    script:
-        "../scripts/published_mlp.py"
 
 
 rule b3lyp_labels:
@@ -100,8 +76,6 @@ rule b3lyp_labels:
 
 rule imported_labels:
     """Labels of your own, from a folder of Gaussian or ORCA outputs."""
-    input:
-        lambda wildcards: files_in(PROPERTIES.qc_outputs),
     output:
         "results/imported_labels.csv",
     log:
@@ -110,5 +84,7 @@ rule imported_labels:
         ENVIRONMENT
     resources:
         **general_resources(),
+    params:
+        outputs=contents(PROPERTIES.qc_outputs),
     script:
         "../scripts/imported_labels.py"

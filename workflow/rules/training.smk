@@ -17,7 +17,7 @@ checkpoint training_set:
     conda:
         ENVIRONMENT
     params:
-        own=OWN_LABELS,
+        own=contents(TRAINING.labels),
         public=TRAINING.public_data,
     script:
         "../scripts/training_set.py"
@@ -134,5 +134,6 @@ rule attention:
         **general_resources(memory_mb=3000),
     params:
         core=SETTINGS.series_core_smarts,
+        model=contents(stages.model_file(SETTINGS)),
     script:
         "../scripts/attention.py"

@@ -48,7 +48,8 @@ def read_folder(folder: Path | None) -> pd.DataFrame:
         try:
             row = {"status": "ok"} | _read(path)
         except Exception as error:  # cclib meets unknown versions with any exception at all
-            reason = error if isinstance(error, CalculationError) else f"unreadable: {error!r}"
+            unreadable = f"cclib {cclib.__version__} cannot read it ({error!r})"
+            reason = error if isinstance(error, CalculationError) else unreadable
             row = {"status": "failed", "message": " ".join(str(reason).split())}
         rows.append({"id": str(path.relative_to(folder))} | row)
     return pd.DataFrame(rows, columns=COLUMNS).round(4)

@@ -3,9 +3,9 @@
 Unlike there, the PCA is fitted on the training rows only.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import keras
 import numpy as np
@@ -18,7 +18,6 @@ from tadflow import storage
 from tadflow.features.descriptors import morgan_counts
 from tadflow.models.weights import flat_weights, set_flat_weights
 from tadflow.screening import splits
-from tadflow.screening.training import errors
 
 
 @dataclass(frozen=True)
@@ -41,29 +40,30 @@ class PublishedMlp:
             model.train_on_batch(x, y)
         return cls(pca.mean_, pca.components_, flat_weights(model), scale)
 
+    @classmethod
+    def load(cls, path: Path) -> "PublishedMlp":
+        return cls(**storage.load(path))
+
     def save(self, path: Path) -> None:
         storage.save(path, vars(self))
 
-    def predict(self, smiles: pd.Series) -> NDArray:
+    def predict(self, smiles: Iterable[str]) -> NDArray:
         model = _network(len(self.components))
         set_flat_weights(model, self.weights)
         return self.scale * np.ravel(model((_bits(smiles) - self.mean_bits) @ self.components.T))
 
 
-def cross_validate(
-    labels: pd.DataFrame, target: str, folds: int, steps: int
-) -> tuple[NDArray, Any]:
-    """The held-out predictions, and their errors beside the median's."""
-    truth = labels[target].to_numpy()
-    predicted, median = np.empty((2, len(labels)))
-    for known, tested in splits.shuffled(labels["smiles"].tolist(), folds, 0):
-        model = PublishedMlp.fit(labels.iloc[known], target, steps)
-        predicted[tested] = model.predict(labels["smiles"].iloc[tested])
-        median[tested] = np.median(truth[known])
-    return predicted, errors(truth, predicted, median)
+def held_out(labels: pd.DataFrame, target: str, fold: int, folds: int, steps: int) -> pd.DataFrame:
+    """One shuffled fold: each tested molecule's label, prediction and training median."""
+    known, tested = list(splits.shuffled(labels["smiles"].tolist(), folds, 0))[fold]
+    known, tested = labels.iloc[known], labels.iloc[tested]
+    predicted = PublishedMlp.fit(known, target, steps).predict(tested["smiles"])
+    return pd.DataFrame(
+        {"truth": tested[target], "predicted": predicted, "median": known[target].median()}
+    )
 
 
-def _bits(smiles: pd.Series) -> NDArray:
+def _bits(smiles: Iterable[str]) -> NDArray:
     return np.sign([morgan_counts(Chem.MolFromSmiles(one)) for one in smiles])
 
 

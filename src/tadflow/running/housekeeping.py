@@ -18,7 +18,8 @@ def reopen_batches(settings: Settings) -> None:
         shutil.rmtree(settings.cache / "failures", ignore_errors=True)
     for batch in Path().glob(str(batch_file("*"))):
         if settings.retry_failed or retry_marker(batch).exists():
-            batch.touch()
+            with batch.open("a") as file:
+                file.write("\n")  # a new date is not enough: Snakemake also compares checksums
             retry_marker(batch).unlink(missing_ok=True)
 
 

@@ -1,7 +1,7 @@
 """Training a screening model, with the held-out errors that say how far to trust it."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -29,11 +29,11 @@ def train(
     block_folds: int = 5,
     seed: int = 0,
     steps: int | None = None,
-) -> dict[str, Any]:
-    """Fit to all of `read_labels`' table, write the model, and return its card of metrics.
+) -> pd.DataFrame:
+    """Fit to all of `read_labels`' table, write the model, and return its held-out predictions.
 
-    Every fold costs one more fit; 0 skips that kind of validation. `steps` overrides the number
-    of optimiser steps, which otherwise follows the number of labels.
+    Every fold costs one more fit. `steps` overrides the number of optimiser steps, which otherwise
+    follows the number of labels.
     """
     mols = [parse(smiles) for smiles in labels["smiles"]]
     structures = [Chem.MolToSmiles(mol) for mol in mols]
@@ -43,15 +43,19 @@ def train(
     values = labels.reindex(columns=TARGETS).to_numpy(dtype=float, copy=True)
     values[features.link_count == 0, 2] = np.nan
 
-    card: dict[str, Any] = {"molecules": len(labels), "seed": seed}
-    if folds:
-        plan = splits.shuffled(structures, folds, seed)
-        card["shuffled"] = _validate(features, values, plan, seed, steps)
-    if block_folds:
-        plan = splits.by_block(mols, block_folds, seed)
-        card["blocks_held_out"] = _validate(features, values, plan, seed, steps)
+    plans = {
+        "shuffled": splits.shuffled(structures, folds, seed),
+        "blocks_held_out": splits.by_block(mols, block_folds, seed),
+    }
+    held_out = pd.concat(
+        fold.assign(split=split, smiles=[structures[row] for row in fold.index])
+        for split, plan in plans.items()
+        for fold in _held_out(features, values, plan, seed, steps)
+    )
+    scores = {split: _scores(rows, values) for split, rows in held_out.groupby("split")}
+    card = {"molecules": len(labels), "seed": seed} | scores
     Model.fit(features, values, seed, steps).save(folder, card)
-    return card
+    return held_out
 
 
 def errors(truth: Floats, predicted: Floats, median: Floats) -> dict[str, float] | None:
@@ -70,25 +74,24 @@ def errors(truth: Floats, predicted: Floats, median: Floats) -> dict[str, float]
     return {"count": int(known.sum())} | {name: round(float(v), 4) for name, v in scores.items()}
 
 
-def _validate(
+def _held_out(
     features: Features, values: Floats, plan: Iterable[splits.Split], seed: int, steps: int | None
-) -> dict[str, Any] | None:
-    truths, predictions, medians = [], [], []
-    for fold, (known, tested) in enumerate(plan, start=1):
+) -> Iterator[pd.DataFrame]:
+    """Each fold's predictions and training medians, indexed by the rows that it tests."""
+    for fold, (known, tested) in enumerate(plan):
         logger.info("fold %d: training on %d, testing on %d", fold, len(known), len(tested))
         model = Model.fit(features.take(known), values[known], seed, steps)
-        truths.append(values[tested])
-        predictions.append(model.predict(features.take(tested)))
-        medians.append(np.tile(pd.DataFrame(values[known]).median(), (len(tested), 1)))
-    if not truths:
-        return None
-    truth, predicted, median = np.vstack(truths), pd.concat(predictions), np.vstack(medians)
-    inside = predicted["in_domain"].to_numpy()
-    report = {"folds": len(truths), "share_in_domain": round(float(inside.mean()), 4)}
-    subsets = {"all": slice(None), "in_domain": inside, "out_of_domain": ~inside}
+        medians = pd.DataFrame(values[known], columns=TARGETS).median().add_prefix("median_")
+        yield model.predict(features.take(tested)).set_axis(tested).assign(fold=fold, **medians)
+
+
+def _scores(held_out: pd.DataFrame, values: Floats) -> dict[str, Any]:
+    inside = held_out["in_domain"]
+    report = {"folds": held_out["fold"].nunique(), "share_in_domain": round(inside.mean(), 4)}
+    subsets = {"all": held_out, "in_domain": held_out[inside], "out_of_domain": held_out[~inside]}
     return report | {
         name: {
-            target: errors(truth[rows, at], predicted[target].to_numpy()[rows], median[rows, at])
+            target: errors(values[rows.index, at], *rows[[target, f"median_{target}"]].T.to_numpy())
             for at, target in enumerate(TARGETS)
         }
         for name, rows in subsets.items()

@@ -21,7 +21,8 @@ from tadflow.errors import CalculationError, FallbackWarning
 os.environ["KMP_AFFINITY"] = "none"
 
 FIELD_V_ANGSTROM = 0.03
-SCF_RESCUE = "PULAY SHIFT=50 ITRY=2000"
+# Without Pulay's converger, charge sloshes between crowded carbazoles for hundreds of iterations.
+SCF_FIRST_TRY, SCF_RESCUE = "PULAY", "SHIFT=50 ITRY=2000"
 MDYN_ANGSTROM_KCAL_MOL = 143.9325  # 1 mdyn/Å in kcal/(mol Å²)
 
 
@@ -111,7 +112,7 @@ def _run(name: str, mol: Chem.Mol, positions_angstrom: NDArray, keywords: str) -
         for atom, (x, y, z) in zip(mol.GetAtoms(), positions_angstrom, strict=True)
     )
     deck = Path(f"{name}.mop")
-    for convergers in ("", SCF_RESCUE):
+    for convergers in (SCF_FIRST_TRY, SCF_RESCUE):
         deck.write_text(f"PM7 NOSYM GEO-OK THREADS=1 {keywords} {convergers}\n\n\n{atoms}\n")
         # The library writes an AUX file only once in a process, so each file gets a fork.
         run_isolated(partial(api.from_file, str(deck)))
