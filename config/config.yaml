@@ -71,7 +71,7 @@ properties:
 
 jobs:
   # The work in one batch. Batches grow beyond it rather than number more than 700.
-  batch_core_minutes: 10
+  batch_core_minutes: 20
   # A stage may take this many times its expected time on a molecule, and at least the minimum.
   time_limit_factor: 20
   time_limit_minimum_s: 120

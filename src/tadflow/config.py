@@ -71,7 +71,7 @@ class PropertySettings(Section):
 
 
 class JobSettings(Section):
-    batch_core_minutes: PositiveFloat = 10
+    batch_core_minutes: PositiveFloat = 20
     time_limit_factor: PositiveFloat = 20
     time_limit_minimum_s: NonNegativeFloat = 120
 

@@ -11,11 +11,19 @@ from tadflow.running import housekeeping, plan, sizing, stages
 os.environ.setdefault("TADFLOW_SOURCE", workflow.basedir)
 ENVIRONMENT = f"{workflow.basedir}/envs/tadflow.yaml"
 RETRIES = 2
+PLAN_SIZES = {}  # for each batch, how many its plan has
+
+
+def planned_batches(molecules, **options):
+    batches = plan.plan_for(molecules, SETTINGS, **options)
+    PLAN_SIZES.update(dict.fromkeys(batches.batches, len(batches.batches)))
+    return batches
+
 
 try:
     SETTINGS = configuration.validated(config)
     RECEIPT = {stage: plan.receipt(stage, SETTINGS) for stage in stages.STAGES}
-    CANDIDATES = plan.plan_for(SETTINGS.molecules or EXAMPLE_MOLECULES, SETTINGS)
+    CANDIDATES = planned_batches(SETTINGS.molecules or EXAMPLE_MOLECULES)
 except TadflowError as error:
     sys.exit(f"tadflow: {error}")
 
@@ -32,7 +40,10 @@ wildcard_constraints:
 
 
 def stage_threads(stage):
-    return lambda wildcards: sizing.threads(stage, SETTINGS, wildcards.batch)
+    cores = workflow.resource_settings.cores or 1
+    return lambda wildcards: sizing.threads(
+        stage, SETTINGS, wildcards.batch, cores / PLAN_SIZES.get(wildcards.batch, 1)
+    )
 
 
 def stage_resources(stage):
@@ -58,7 +69,7 @@ def planned(checkpoint, *names):
 
     def inputs(wildcards):
         molecules = Path(getattr(checkpoints, checkpoint).get().output.molecules)
-        planned = plan.plan_for(molecules, SETTINGS)
+        planned = planned_batches(molecules)
         return {"rows": str(planned.rows), "receipts": planned.receipts(SETTINGS, *names)}
 
     return inputs
@@ -81,5 +92,5 @@ def contents(*sources):
 
 def b3lyp_inputs(wildcards):
     """Planned apart, since a molecule takes hours here."""
-    batches = plan.plan_for(SETTINGS.molecules or EXAMPLE_MOLECULES, SETTINGS, stages=("b3lyp",))
+    batches = planned_batches(SETTINGS.molecules or EXAMPLE_MOLECULES, stages=("b3lyp",))
     return {"rows": str(batches.rows), "receipts": batches.receipts(SETTINGS, "conformer", "b3lyp")}

@@ -1,5 +1,6 @@
 """What every workflow script does first."""
 
+import gc
 import logging
 import os
 import sys
@@ -25,6 +26,7 @@ def running(config: Mapping[str, Any], log: str) -> Iterator[Settings]:
     logging.getLogger("tadflow").setLevel(logging.INFO)
     try:
         yield validated(config)
+        gc.freeze()  # spares the exit a last collection, which takes a second after TensorFlow
     except (TadflowError, MachineError, OSError) as error:
         os.write(console, f"tadflow: {error}\n".encode())
         sys.exit(f"tadflow: {error}")

@@ -8,15 +8,18 @@ from tadflow.running.plan import batch_file, read_batch
 from tadflow.running.stages import expected_seconds, time_limit_s
 
 CREST_THREADS = 8
+ROUNDS = 4  # of jobs on each core, so that the last ones end together
 START_MINUTES = 5
 SLOW_NODE_FACTOR = 3
 
 
-def threads(stage: str, settings: Settings, batch: str) -> int:
+def threads(stage: str, settings: Settings, batch: str, cores_per_batch: float) -> int:
+    """Few batches share all cores in turn. Many get one each, as a job's end leaves cores idle."""
     if stage == "plqy":
         return 1
     crest = stage == "conformer" and settings.conformer.method == "crest"
-    return len(_atom_counts(batch)) * (CREST_THREADS if crest else 1)
+    usable = len(_atom_counts(batch)) * (CREST_THREADS if crest else 1)
+    return min(usable, math.ceil(ROUNDS * cores_per_batch))
 
 
 def memory_mb(stage: str, batch: str, threads: int) -> int:
