@@ -50,18 +50,16 @@ funnel:
   # Empty: config/donors.csv and config/acceptors.csv.
   donors:
   acceptors:
-  # A folder written by the rule train_screen. Empty: the shipped model.
-  screen_model:
   shortlist_size: 20
 
 # The models of ΔEst, oscillator strength and angle.
 properties:
-  # A folder written by the rule train_properties. Empty: the shipped correction.
+  # A folder written by the rule train_properties. Empty: the shipped models.
   model:
   # A label table, or a folder with smis.txt and .dat files. Empty: download Bu and Peng's.
   labels:
   # How many random labelled molecules get quantum chemistry, to train the correction.
-  physics_sample: 220
+  physics_sample: 1200
   folds: 10
   # Full-batch steps of the published MLP, and how many of its folds are run.
   published_steps: 4000

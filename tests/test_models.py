@@ -139,9 +139,7 @@ def test_intervals_and_probabilities_hold_on_fresh_data():
 def test_stored_trees_are_scikit_learn_s():
     x, fresh = np.random.default_rng(0).normal(size=(2, 80, 6))
     y = x[:, 0] * x[:, 1]
-    forest = ExtraTreesRegressor(20, min_samples_leaf=3, max_features=0.33, random_state=4).fit(
-        x, y
-    )
+    forest = ExtraTreesRegressor(20, min_samples_leaf=2, max_features=0.2, random_state=4).fit(x, y)
     assert Trees.fit(x, y, seed=4, count=20).predict(fresh) == pytest.approx(
         forest.predict(fresh), abs=1e-5
     )

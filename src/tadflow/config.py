@@ -56,14 +56,13 @@ class TrainingSettings(Section):
 class FunnelSettings(Section):
     donors: Path | None = None
     acceptors: Path | None = None
-    screen_model: Path | None = None
     shortlist_size: PositiveInt = 20
 
 
 class PropertySettings(Section):
     model: Path | None = None
     labels: Path | None = None
-    physics_sample: PositiveInt = 220
+    physics_sample: PositiveInt = 1200
     folds: Annotated[int, Field(ge=2)] = 10
     published_steps: PositiveInt = 4000
     published_folds_run: PositiveInt = 10

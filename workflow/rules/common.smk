@@ -27,6 +27,8 @@ try:
 except TadflowError as error:
     sys.exit(f"tadflow: {error}")
 
+PROPERTY_MODEL = stages.property_model_folder(SETTINGS)
+
 if workflow.is_main_process:
     housekeeping.reopen_batches(SETTINGS)
 

@@ -26,7 +26,7 @@ rule screen:
     """ΔEst, f and angle of the whole library, without quantum chemistry."""
     input:
         rules.library.output,
-        FUNNEL.screen_model or [],
+        PROPERTY_MODEL / "screen",
     output:
         "results/funnel/screened.csv",
     log:
@@ -36,6 +36,8 @@ rule screen:
     threads: 8
     resources:
         **general_resources(),
+    params:
+        model=contents(PROPERTY_MODEL / "screen"),
     script:
         "../scripts/screen.py"
 
@@ -63,7 +65,7 @@ rule funnel:
     input:
         unpack(planned("shortlist", *stages.PREDICTION)),
         screened=rules.screen.output[0],
-        correction=stages.property_model_file(SETTINGS),
+        correction=PROPERTY_MODEL / "model.npz",
     output:
         table="results/funnel/ranked.csv",
         plot=report(
@@ -78,5 +80,7 @@ rule funnel:
         ENVIRONMENT
     resources:
         **general_resources(),
+    params:
+        model=contents(PROPERTY_MODEL),
     script:
         "../scripts/funnel.py"

@@ -24,6 +24,8 @@ rule train_properties:
     """The correction of the excited-state calculation towards the labels."""
     input:
         unpack(planned("property_labels", "conformer", "excited")),
+        screen="results/property_model/screen",
+        held_out="results/training/screen_held_out.csv",
     output:
         model="results/property_model/model.npz",
         card="results/property_model/card.json",
@@ -33,8 +35,6 @@ rule train_properties:
         ENVIRONMENT
     resources:
         **general_resources(),
-    params:
-        folds=PROPERTIES.folds,
     script:
         "../scripts/train_properties.py"
 
@@ -44,7 +44,7 @@ rule train_screen:
     input:
         rules.property_labels.output.labels,
     output:
-        model=directory("results/screen_model"),
+        model=directory("results/property_model/screen"),
         held_out="results/training/screen_held_out.csv",
     log:
         "logs/train_screen.log",

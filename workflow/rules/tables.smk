@@ -2,7 +2,7 @@ rule plqy_predictions:
     input:
         rows=CANDIDATES.rows,
         receipts=CANDIDATES.receipts(SETTINGS, *stages.PREDICTION),
-        correction=stages.property_model_file(SETTINGS),
+        correction=PROPERTY_MODEL / "model.npz",
     output:
         report(
             "results/plqy_predictions.csv",
@@ -16,6 +16,8 @@ rule plqy_predictions:
         ENVIRONMENT
     resources:
         **general_resources(),
+    params:
+        model=contents(PROPERTY_MODEL),
     script:
         "../scripts/table.py"
 
@@ -24,7 +26,7 @@ rule property_predictions:
     input:
         rows=CANDIDATES.rows,
         receipts=CANDIDATES.receipts(SETTINGS, "conformer", "excited"),
-        correction=stages.property_model_file(SETTINGS),
+        correction=PROPERTY_MODEL / "model.npz",
     output:
         report(
             "results/property_predictions.csv",
@@ -38,6 +40,8 @@ rule property_predictions:
         ENVIRONMENT
     resources:
         **general_resources(),
+    params:
+        model=contents(PROPERTY_MODEL),
     script:
         "../scripts/table.py"
 

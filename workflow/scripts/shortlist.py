@@ -6,5 +6,6 @@ from tadflow.screening.shortlist import shortlist
 
 with job.running(snakemake.config, snakemake.log[0]):
     picked = shortlist(read_rows(snakemake.input[0]), snakemake.params.size)
-    renamed = picked.rename(columns={name: f"screen_{name}" for name in (*TARGETS, "in_domain")})
+    screened = (*TARGETS, "in_domain", "novelty")
+    renamed = picked.rename(columns={name: f"screen_{name}" for name in screened})
     write_table(renamed.drop(columns=["status", "message"]), snakemake.output.molecules)

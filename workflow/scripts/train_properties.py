@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+import pandas as pd
+
 from tadflow.models import properties
 from tadflow.paths import write_text
 from tadflow.running import job
@@ -8,7 +10,8 @@ from tadflow.running.results import Results
 from tadflow.running.training_data import property_table
 
 with job.running(snakemake.config, snakemake.log[0]):
-    table = property_table(Results(snakemake.input.rows, snakemake.input.receipts))
-    card = properties.cross_validate(table, snakemake.params.folds)
+    results = Results(snakemake.input.rows, snakemake.input.receipts)
+    table = property_table(results, pd.read_csv(snakemake.input.held_out))
+    card = properties.cross_validate(table)
     properties.PropertyModel.fit(table).save(Path(snakemake.output.model))
     write_text(Path(snakemake.output.card), json.dumps(card, indent=1))

@@ -81,7 +81,7 @@ def _read(path: Path) -> dict[str, Any]:
         if spin == "Singlet":
             row["oscillator_strength"] = data.etoscs[lowest]
     row["delta_est_ev"] = row.get("s1_ev", np.nan) - row.get("t1_ev", np.nan)
-    with scratch_folder() as folder, chdir(folder):  # PM7's orbitals choose the bond
+    with scratch_folder() as folder, chdir(folder):  # GFN1's orbitals choose the bond
         cheap = run_isolated(
             lambda: excited.compute(mol, Conformer(positions, np.nan)), TIME_LIMIT_S
         )

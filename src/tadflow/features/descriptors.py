@@ -1,5 +1,7 @@
 """Whole-molecule descriptors: the excited states, rigidity and composition."""
 
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 from rdkit import Chem
@@ -28,6 +30,7 @@ MOTIFS = {
         "free_phenyl": "c1[cH][cH][cH][cH][cH]1",
     }.items()
 }
+SKEWED = re.compile("strength|splitting|exchange|spacing|above")  # mostly near zero
 _MORGAN = rdFingerprintGenerator.GetMorganGenerator(radius=2, fpSize=2048)
 
 
@@ -39,7 +42,10 @@ def describe(mol: Chem.Mol, excited: ExcitedStates) -> dict[str, float]:
     heavy_atoms = mol.GetNumHeavyAtoms()
     rotors = rdMolDescriptors.CalcNumRotatableBonds(mol)
     return {
-        **excited.descriptors,
+        **{
+            name: np.sqrt(abs(value)) if SKEWED.search(name) else value
+            for name, value in excited.descriptors.items()
+        },
         "da_angle_deg": excited.da_angle_deg or 0.0,
         "log_heavy_atoms": np.log(heavy_atoms),
         "rotors_per_atom": rotors / heavy_atoms,

@@ -13,7 +13,7 @@ from tadflow.models.ensemble import Ensemble
 from tadflow.models.tabular import DescriptorTrees, PlqyProcess
 
 MEMBERS = 3
-ESIN_SHARE, PROCESS_SHARE, TREES_SHARE = 0.25, 0.375, 0.375
+ESIN_SHARE, PROCESS_SHARE, TREES_SHARE = 0.2, 0.4, 0.4
 
 
 @dataclass(frozen=True)

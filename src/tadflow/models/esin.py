@@ -48,9 +48,10 @@ def network(design: Design, shapes: dict[str, tuple[int, ...]]) -> keras.Model:
         # Self-attention alone cannot tell which orbital is which.
         orbitals = orbitals + dense(design.orbital_width, None)(orbitals[..., :1] * 0 + ops.eye(4))
         attend = layers.MultiHeadAttention(HEADS, design.orbital_width // HEADS)
-        normalised = layers.LayerNormalization()(orbitals)
-        mixed, by_head = attend(normalised, normalised, return_attention_scores=True)
-        pooled = layers.LayerNormalization()(ops.sum(orbitals + mixed, axis=1))
+        # Layers this wide collapse to a constant at the paper's learning rate, unless damped.
+        damping = design.orbital_width**-0.5
+        mixed, by_head = attend(orbitals, damping * orbitals, return_attention_scores=True)
+        pooled = damping * ops.sum(orbitals + mixed, axis=1)
         attention = ops.mean(by_head, axis=1)
     else:
         weights = dense(4, "softmax")(dense(SCORER_WIDTH)(layers.Flatten()(orbitals)))

@@ -16,7 +16,7 @@ from tadflow.models.calibration import BRIGHT_PERCENT, Calibration
 
 FOLDS = 5
 RESAMPLES = 500
-FLAG_PROBABILITY = 0.35  # from here on, `p_plqy_above_85` counts as a yes
+FLAG_PERCENT = 74.0  # predictions shrink to the middle, so from here on they stand for "bright"
 
 
 @dataclass(frozen=True)
@@ -96,19 +96,18 @@ def _score(held_out: HeldOut, data: Dataset) -> pd.DataFrame:
 
 
 def _outputs(plqy: NDArray, folds: NDArray, data: Dataset) -> NDArray:
-    """Prediction, interval and probability. A fold is calibrated on the other folds' errors."""
+    """Prediction and interval. A fold is calibrated on the other folds' errors."""
     predicted = data.primary(plqy)
-    outputs = np.tile(predicted, (4, 1))
+    outputs = np.tile(predicted, (3, 1))
     for test in folds == np.arange(FOLDS)[:, None]:
         calibration = calibrated(plqy[~test], data.plqy_percent[~test])
-        outputs[1:3, test] = calibration.interval_percent(predicted[test])
-        outputs[3, test] = calibration.probability_bright(predicted[test])
+        outputs[1:, test] = calibration.interval_percent(predicted[test])
     return outputs
 
 
 def _metrics(outputs: NDArray, measured: NDArray) -> dict[str, float]:
     """Means over the repeats."""
-    predicted, low, high, probability = outputs.swapaxes(0, 1)
+    predicted, low, high = outputs.swapaxes(0, 1)
     bright = measured > BRIGHT_PERCENT
     ranks = [rankdata(x, axis=-1) - (len(measured) + 1) / 2 for x in (predicted, measured)]
     norms = np.linalg.norm(ranks[0], axis=-1) * np.linalg.norm(ranks[1])
@@ -118,7 +117,7 @@ def _metrics(outputs: NDArray, measured: NDArray) -> dict[str, float]:
         "spearman": (ranks[0] @ ranks[1] / np.maximum(norms, 1e-9)).mean(),
         "coverage_80": ((low <= measured) & (measured <= high)).mean(),
     }
-    for name, yes in (("", predicted > BRIGHT_PERCENT), ("flag_", probability >= FLAG_PROBABILITY)):
+    for name, yes in (("", predicted > BRIGHT_PERCENT), ("flag_", predicted > FLAG_PERCENT)):
         metrics[f"{name}accuracy_85"] = (yes == bright).mean()
         metrics[f"{name}recall_85"] = yes[:, bright].mean() if bright.any() else np.nan
     return metrics

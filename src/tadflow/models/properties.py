@@ -1,4 +1,8 @@
-"""Correct the simplified excited-state calculation towards B3LYP's ΔEst and oscillator strength."""
+"""ΔEst and oscillator strength from the excited-state calculation, corrected towards B3LYP.
+
+Two estimates are mixed: a linear correction of the calculation, which carries over to new
+chemistry, and the screen's, which is the better one for molecules like those it was trained on.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,51 +11,83 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy import optimize, special
 
 from tadflow import storage
-from tadflow.models.trees import Trees
+from tadflow.errors import TadflowError
 
 TARGETS = ("delta_est_ev", "oscillator_strength")
 # Only what does not grow with the molecule, since emitters are twice the size of the training set.
 DESCRIPTORS = (
-    "exchange_integral_ev",
-    "homo_lumo_overlap",
+    "gfn1_homo_ev",
+    "gfn1_lumo_ev",
     "homo_spacing_ev",
     "lumo_spacing_ev",
-    *(
-        f"{solution}_{name}"
-        for solution in ("ci", "weak_ci")
-        for name in (
-            "s1_ev",
-            "splitting_ev",
-            "s2_above_s1_ev",
-            "t2_above_s1_ev",
-            "oscillator_strength",
-            "nearby_strength",
-        )
-    ),
+    "exchange_integral_ev",
+    "homo_lumo_overlap",
+    "ci_s1_ev",
+    "ci_t1_ev",
+    "ci_splitting_ev",
+    "s2_above_s1_ev",
+    "t2_above_t1_ev",
+    "ci_oscillator_strength",
+    "close_strength",
+    "nearby_strength",
+    "s1_sigma_share",
+    "t1_sigma_share",
 )
+FEWEST_LABELS = 20
 
 
 @dataclass(frozen=True)
 class Correction:
-    """A linear model, which extrapolates, averaged with trees; both on square roots."""
+    """For one target. It works on square roots, which spreads out the small values that matter.
 
+    Its tables have the descriptors, `atom_count`, and the screen's columns as `screen_NAME`.
+    """
+
+    target: str
     slopes: NDArray
     intercept: float
-    trees: Trees
+    gate: NDArray  # the calculation's share is logistic in the molecule's novelty and size
 
     @classmethod
-    def fit(cls, x: NDArray, y: NDArray) -> "Correction":
-        from sklearn.linear_model import RidgeCV  # slow to import, and only training needs it
+    def fit(cls, table: pd.DataFrame, target: str) -> "Correction":
+        """The screen's columns must be held-out predictions; a molecule may have several rows."""
+        from sklearn.linear_model import HuberRegressor  # slow to import; only training needs it
 
-        known = np.isfinite(y)
-        x, roots = x[known], np.sqrt(y[known].clip(0))
-        line = RidgeCV(np.logspace(-2, 2, 9)).fit(x / x.std(axis=0), roots)
-        return cls(line.coef_ / x.std(axis=0), line.intercept_, Trees.fit(x, roots, seed=0))
+        table = table.dropna(subset=[target, f"screen_{target}"])
+        distinct = table.drop_duplicates("smiles")
+        if len(distinct) < FEWEST_LABELS:
+            raise TadflowError(
+                f"{len(distinct)} molecules have {target}: the correction needs {FEWEST_LABELS}"
+            )
+        x = _roots(distinct[list(DESCRIPTORS)])
+        centre, spread = x.mean(axis=0), x.std(axis=0) + 1e-9
+        line = HuberRegressor(alpha=1, max_iter=1000)
+        line.fit((x - centre) / spread, _roots(distinct[target]))
+        slopes = line.coef_ / spread
+        intercept = line.intercept_ - centre @ slopes
 
-    def predict(self, x: NDArray) -> NDArray:
-        return ((x @ self.slopes + self.intercept + self.trees.predict(x)) / 2).clip(0) ** 2
+        def error(gate: NDArray) -> float:
+            misses = cls(target, slopes, intercept, gate).predict(table) - table[target].to_numpy()
+            return np.hypot(misses, 0.01).sum() + 0.01 * gate @ gate
+
+        return cls(target, slopes, intercept, optimize.minimize(error, np.zeros(3)).x)
+
+    def predict(self, table: pd.DataFrame) -> NDArray:
+        unfamiliarity = np.log(table[["screen_novelty", "atom_count"]].to_numpy(float) / [0.02, 45])
+        share = special.expit(self.gate[0] + unfamiliarity @ self.gate[1:])
+        calculated, screened = (
+            _roots(self.calculated(table)),
+            _roots(table[f"screen_{self.target}"]),
+        )
+        return (share * calculated + (1 - share) * screened).clip(0) ** 2
+
+    def calculated(self, table: pd.DataFrame) -> NDArray:
+        """The estimate without the screen's."""
+        x = _roots(table.reindex(columns=list(DESCRIPTORS)))
+        return (x @ self.slopes + self.intercept).clip(0) ** 2
 
 
 @dataclass(frozen=True)
@@ -61,10 +97,7 @@ class PropertyModel:
 
     @classmethod
     def fit(cls, table: pd.DataFrame) -> "PropertyModel":
-        """`table` has the descriptors and the targets."""
-        return cls(
-            *(Correction.fit(_roots(table), table[name].to_numpy(float)) for name in TARGETS)
-        )
+        return cls(*(Correction.fit(table, target) for target in TARGETS))
 
     @classmethod
     def load(cls, path: Path) -> "PropertyModel":
@@ -73,30 +106,33 @@ class PropertyModel:
     def save(self, path: Path) -> None:
         storage.save(path, storage.flattened(self))
 
-    def predict(self, descriptors: pd.DataFrame) -> pd.DataFrame:
-        x = _roots(descriptors)
-        return pd.DataFrame(
-            {name: getattr(self, name).predict(x) for name in TARGETS}, descriptors.index
-        )
+    def predict(self, table: pd.DataFrame) -> pd.DataFrame:
+        predicted = {target: part.predict(table) for target, part in vars(self).items()}
+        return pd.DataFrame(predicted, table.index)
 
 
-def cross_validate(table: pd.DataFrame, folds: int) -> dict[str, Any]:
-    """Errors in shuffled folds, beside the median's. The angle is measured, not learnt."""
-    from tadflow.screening import splits
+def cross_validate(table: pd.DataFrame) -> dict[str, Any]:
+    """Errors in the screen's own folds, of the mixture and of each part. The angle is measured."""
     from tadflow.screening.training import errors
 
-    names = [*TARGETS, "da_angle_deg"]
-    predicted, median = (pd.DataFrame(np.nan, table.index, names) for _ in range(2))
-    predicted["da_angle_deg"] = table["computed_angle_deg"].astype(float)
-    for known, tested in splits.shuffled(table["smiles"].tolist(), folds, 0):
-        model = PropertyModel.fit(table.iloc[known])
-        predicted.iloc[tested, : len(TARGETS)] = model.predict(table.iloc[tested]).to_numpy()
-        median.iloc[tested] = table.iloc[known][names].median().to_numpy()
+    folds = []
+    for _, tested in table.groupby(["screen_split", "screen_fold"]):
+        model = PropertyModel.fit(table[~table["smiles"].isin(tested["smiles"])])
+        parts = {f"calculated_{t}": part.calculated(tested) for t, part in vars(model).items()}
+        folds.append(tested.join(model.predict(tested).add_prefix("mixed_")).assign(**parts))
     return {
-        name: errors(*(x[name].to_numpy() for x in (table, predicted, median))) for name in names
+        str(split): {
+            f"{part}_{target}": errors(
+                *rows[[target, f"{part}_{target}", f"screen_median_{target}"]].T.to_numpy(float)
+            )
+            for target in (*TARGETS, "da_angle_deg")
+            for part in ("mixed", "calculated", "screen")
+            if f"{part}_{target}" in rows
+        }
+        for split, rows in pd.concat(folds).groupby("screen_split")
     }
 
 
-def _roots(table: pd.DataFrame) -> NDArray:
-    x = table.reindex(columns=list(DESCRIPTORS)).to_numpy(float)
+def _roots(values: pd.DataFrame | pd.Series | NDArray) -> NDArray:
+    x = np.asarray(values, dtype=float)
     return np.sign(x) * np.sqrt(np.abs(x))

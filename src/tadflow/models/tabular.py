@@ -1,4 +1,8 @@
-"""The two models of the default blend that read descriptors and fingerprints."""
+"""The two models of the default blend that read descriptors and fingerprints.
+
+Both learn PLQY squared. That evens out the long tail of dim emitters, so that their means land
+near the median, where the absolute error is least.
+"""
 
 from dataclasses import dataclass
 
@@ -12,9 +16,9 @@ from tadflow.models.trees import Trees
 
 
 def measurements(data: Dataset) -> tuple[NDArray, NDArray, NDArray]:
-    """Molecule, medium and PLQY of each measurement."""
+    """Molecule, medium and squared PLQY of each measurement."""
     molecules, media = np.nonzero(np.isfinite(data.plqy_percent))
-    return molecules, media, data.plqy_percent[molecules, media]
+    return molecules, media, data.plqy_percent[molecules, media] ** 2
 
 
 def with_medium(columns: NDArray, media: NDArray | int) -> NDArray:
@@ -23,22 +27,24 @@ def with_medium(columns: NDArray, media: NDArray | int) -> NDArray:
 
 @dataclass(frozen=True)
 class DescriptorTrees:
+    bits: NDArray  # of the fingerprint: those that enough training molecules have
     trees: Trees
 
     @classmethod
     def fit(cls, data: Dataset, seed: int) -> "DescriptorTrees":
-        molecules, media, plqy = measurements(data)
-        x = with_medium(data.features.descriptors.to_numpy()[molecules], media)
-        return cls(Trees.fit(x, plqy, seed))
+        molecules, media, squares = measurements(data)
+        bits = np.flatnonzero(np.count_nonzero(data.features.morgan_counts, axis=0) >= 3)
+        x = with_medium(_columns(data.features, bits)[molecules], media)
+        return cls(bits, Trees.fit(x, squares, seed))
 
     def predict(self, features: Features) -> NDArray:
-        x = features.descriptors.to_numpy()
-        return np.column_stack([self.trees.predict(with_medium(x, m)) for m in range(len(MEDIA))])
+        x = _columns(features, self.bits)
+        return _percent([self.trees.predict(with_medium(x, m)) for m in range(len(MEDIA))])
 
 
 @dataclass(frozen=True)
 class PlqyProcess:
-    """A Gaussian process in which each paper has an offset of its own.
+    """A Gaussian process in which each paper and each emitter has an offset of its own.
 
     The offsets soak up what a laboratory, host or family adds to all its values, so that the rest
     learns what carries over. They are left out of predictions.
@@ -52,33 +58,44 @@ class PlqyProcess:
     media: NDArray
     variances: NDArray
     dual: NDArray
-    mean_percent: float
+    mean_square: float
 
     @classmethod
     def fit(cls, data: Dataset) -> "PlqyProcess":
-        molecules, media, plqy = measurements(data)
+        molecules, media, squares = measurements(data)
         raw, counts = data.features.descriptors.to_numpy(), data.features.morgan_counts
         centre, spread = raw.mean(axis=0), np.where(raw.std(axis=0) > 1e-6, raw.std(axis=0), 1)
         x = _standardised(raw, centre, spread)
         pairs = np.ix_(molecules, molecules)
-        kernels = _kernels(
-            [k[pairs] for k in _likeness(x, counts, x, counts)], media[:, None] == media
-        )
+        likeness = _likeness(data.features, x, x, counts)
+        kernels = _kernels([kernel[pairs] for kernel in likeness], media[:, None] == media)
         same_paper = (data.groups[:, None] == data.groups)[pairs]
-        offsets = [same_paper, same_paper & (media[:, None] == media)]
-        variances, dual = gaussian_process.fit(kernels + offsets, plqy - plqy.mean())
+        offsets = [
+            same_paper,
+            same_paper & (media[:, None] == media),
+            molecules[:, None] == molecules,
+        ]
+        variances, dual = gaussian_process.fit(kernels + offsets, squares - squares.mean())
         kept = variances[: len(kernels)]
-        return cls(centre, spread, x, counts, molecules, media, kept, dual, plqy.mean())
+        return cls(centre, spread, x, counts, molecules, media, kept, dual, squares.mean())
 
     def predict(self, features: Features) -> NDArray:
         x = _standardised(features.descriptors.to_numpy(), self.centre, self.spread)
-        likeness = _likeness(x, features.morgan_counts, self.descriptors, self.morgan_counts)
+        likeness = _likeness(features, x, self.descriptors, self.morgan_counts)
         likeness = [kernel[:, self.molecules] for kernel in likeness]
         by_medium = [
             np.tensordot(self.variances, _kernels(likeness, self.media == medium), 1) @ self.dual
             for medium in range(len(MEDIA))
         ]
-        return np.clip(self.mean_percent + np.column_stack(by_medium), 0, 100)
+        return _percent([self.mean_square + squares for squares in by_medium])
+
+
+def _columns(features: Features, bits: NDArray) -> NDArray:
+    return np.hstack([features.descriptors.to_numpy(), features.morgan_counts[:, bits]])
+
+
+def _percent(squares_by_medium: list[NDArray]) -> NDArray:
+    return np.sqrt(np.column_stack(squares_by_medium).clip(0, 100**2))
 
 
 def _standardised(raw: NDArray, centre: NDArray, spread: NDArray) -> NDArray:
@@ -86,10 +103,18 @@ def _standardised(raw: NDArray, centre: NDArray, spread: NDArray) -> NDArray:
 
 
 def _likeness(
-    x: NDArray, counts: NDArray, other_x: NDArray, other_counts: NDArray
+    features: Features, x: NDArray, other_x: NDArray, other_counts: NDArray
 ) -> list[NDArray]:
-    return [gaussian_process.matern(x, other_x), gaussian_process.tanimoto(counts, other_counts)]
+    # Colour gets a kernel of its own: yields fall off towards both deep blue and red.
+    colour = features.descriptors.columns == "ci_s1_ev"
+    return [
+        gaussian_process.tanimoto(features.morgan_counts, other_counts),
+        gaussian_process.matern(x, other_x),
+        gaussian_process.matern(x[:, colour], other_x[:, colour]),
+        x @ other_x.T / x.shape[1],
+    ]
 
 
 def _kernels(likeness: list[NDArray], same_medium: NDArray) -> list[NDArray]:
-    return [*likeness, *(same_medium * kernel for kernel in [*likeness, np.ones_like(likeness[0])])]
+    same_medium = np.broadcast_to(same_medium, likeness[0].shape)
+    return [*likeness, same_medium * likeness[0], same_medium]

@@ -17,23 +17,11 @@ class Trees:
     values: NDArray
 
     @classmethod
-    def fit(
-        cls,
-        x: NDArray,
-        y: NDArray,
-        seed: int,
-        count: int = 200,
-        leaf: int = 3,
-        weights: NDArray | None = None,
-    ) -> "Trees":
-        from sklearn.ensemble import (
-            ExtraTreesRegressor,  # slow to import, and only training needs it
-        )
+    def fit(cls, x: NDArray, y: NDArray, seed: int, count: int = 200) -> "Trees":
+        from sklearn.ensemble import ExtraTreesRegressor  # slow to import; only training needs it
 
-        forest = ExtraTreesRegressor(
-            count, min_samples_leaf=leaf, max_features=0.33, random_state=seed
-        )
-        trees = [estimator.tree_ for estimator in forest.fit(x, y, weights).estimators_]
+        forest = ExtraTreesRegressor(count, min_samples_leaf=2, max_features=0.2, random_state=seed)
+        trees = [estimator.tree_ for estimator in forest.fit(x, y).estimators_]
         sizes = [tree.node_count for tree in trees]
         roots = np.cumsum([0, *sizes[:-1]])
         local = np.vstack([np.column_stack([t.children_left, t.children_right]) for t in trees])

@@ -11,7 +11,8 @@ from tadflow.inputs.tables import with_user_columns
 from tadflow.models.properties import PropertyModel
 from tadflow.models.records import ATTENTION, BY_MEDIUM
 from tadflow.running.results import Results
-from tadflow.running.stages import CHEMISTRY, model_file, property_model_file
+from tadflow.running.stages import CHEMISTRY, model_file, property_model_folder
+from tadflow.screening.screen import screen_rows
 
 HEADLINE = ["delta_est_ev", "oscillator_strength", "da_angle_deg"]
 LABELS = ["s1_ev", "t1_ev", *HEADLINE]
@@ -83,11 +84,10 @@ def _columns(results: Results, names: list[str]) -> pd.DataFrame:
 
 
 def _properties(results: Results, settings: Settings) -> pd.DataFrame:
-    corrected = (
-        PropertyModel.load(property_model_file(settings))
-        .predict(results.values[results.ok])
-        .reindex(results.rows.index)
-    )
+    folder, good = property_model_folder(settings), results.checked[results.ok]
+    screened = screen_rows(pd.DataFrame({"id": "", "smiles": good["structure"]}), folder / "screen")
+    table = screened.add_prefix("screen_").set_axis(good.index).join([good, results.values])
+    corrected = PropertyModel.load(folder / "model.npz").predict(table).reindex(results.rows.index)
     return corrected.round(3).join(_columns(results, ["da_angle_deg"]).astype(float).round(1))
 
 

@@ -41,7 +41,7 @@ STAGES = {
         1.3,
     ),
     "excited": Stage(
-        "chemistry.excited", "chemistry.records:ExcitedStates", ("conformer",), ("mopactools",), 1
+        "chemistry.excited", "chemistry.records:ExcitedStates", ("conformer",), ("xtb",), 0.6
     ),
     "tensors": Stage(
         "features.tensors",
@@ -79,8 +79,8 @@ def model_file(settings: Settings) -> Path:
     return (settings.model or SHIPPED / "plqy") / "model.npz"
 
 
-def property_model_file(settings: Settings) -> Path:
-    return (settings.properties.model or SHIPPED / "properties") / "model.npz"
+def property_model_folder(settings: Settings) -> Path:
+    return settings.properties.model or SHIPPED / "properties"
 
 
 def program_versions(name: str, settings: Settings) -> dict[str, str]:

@@ -15,11 +15,14 @@ from tadflow.screening import TARGETS
 logger = logging.getLogger(__name__)
 
 
-def property_table(results: Results) -> pd.DataFrame:
-    """The labels of the good rows, beside their excited-state descriptors."""
+def property_table(results: Results, screen_held_out: pd.DataFrame) -> pd.DataFrame:
+    """Labels and excited-state descriptors, beside each held-out prediction of the screen."""
     labels = results.rows[list(TARGETS)].replace("", "nan").astype(float)
-    descriptors = results.values.rename(columns={"da_angle_deg": "computed_angle_deg"})
-    return pd.concat([results.rows["smiles"], labels, descriptors], axis=1)[results.ok]
+    descriptors = results.values.rename(columns={"da_angle_deg": "calculated_da_angle_deg"})
+    parts = [results.rows["smiles"], results.checked["atom_count"], labels, descriptors]
+    screened = screen_held_out.drop_duplicates(["smiles", "split", "fold"]).add_prefix("screen_")
+    good = pd.concat(parts, axis=1)[results.ok]
+    return good.merge(screened, left_on="smiles", right_on="screen_smiles")
 
 
 def build(results: Results, settings: Settings) -> tuple[Dataset, pd.DataFrame]:

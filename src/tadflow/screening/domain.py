@@ -18,13 +18,16 @@ class Domain:
     size_limits: Floats  # least and most, of heavy atoms and of links
     neighbourhoods: Integers
     environments: Integers
+    environment_uses: Integers  # by how many training molecules
 
     @classmethod
     def fit(cls, features: Features) -> "Domain":
+        environments, uses = np.unique(features.molecule_counts.indices, return_counts=True)
         return cls(
             np.quantile(_sizes(features), [TAIL, 1 - TAIL], axis=0, method="nearest"),
             vocabulary(features.neighbourhoods, 1),
-            vocabulary(features.molecule_counts, 1),
+            environments,
+            uses,
         )
 
     def covers(self, features: Features) -> Flags:
@@ -35,6 +38,11 @@ class Domain:
             & (_unknown_share(features.neighbourhoods, self.neighbourhoods) == 0)
             & (_unknown_share(features.molecule_counts, self.environments) <= MOST_UNKNOWN_SHARE)
         )
+
+    def novelty(self, features: Features) -> Floats:
+        """The mean of 1 / (1 + uses in training) over a molecule's environments: 1 if all are new."""
+        counts, familiarity = features.molecule_counts, 1 - 1 / (1 + self.environment_uses)
+        return 1 - counts[:, self.environments] @ familiarity / counts.sum(axis=1)
 
 
 def _sizes(features: Features) -> Integers:

@@ -19,7 +19,7 @@ from tadflow.screening.encoding import Encoder
 from tadflow.screening.features import Features
 from tadflow.screening.graphs import Floats
 
-SHIPPED_MODEL = SHIPPED / "screen"
+SHIPPED_MODEL = SHIPPED / "properties" / "screen"
 FORMAT_VERSION = 1  # raise it when a feature changes: older weights would give wrong numbers
 CARD_FILE, WEIGHTS_FILE = "model.json", "weights.npz"
 # The targets of each network. ΔEst and f share networks; the angle does better on its own.
@@ -49,7 +49,7 @@ class Model:
         return cls(encoder, Domain.fit(features), scale, rounded)
 
     def predict(self, features: Features) -> pd.DataFrame:
-        """The three targets and `in_domain`."""
+        """The three targets, `in_domain` and `novelty`."""
         inputs = self.encoder.encode(features)
         votes = np.full((len(MEMBERS), len(features), len(TARGETS)), np.nan)
         for vote, columns, weights in zip(votes, MEMBERS, self.networks, strict=True):
@@ -57,7 +57,9 @@ class Model:
         mean, deviation, floor = self.target_scale
         values = np.clip(mean + deviation * np.nanmean(votes, axis=0), floor, [np.inf, np.inf, 90])
         values[features.link_count == 0, 2] = np.nan
-        return pd.DataFrame(values, columns=TARGETS).assign(in_domain=self.domain.covers(features))
+        return pd.DataFrame(values, columns=TARGETS).assign(
+            in_domain=self.domain.covers(features), novelty=self.domain.novelty(features)
+        )
 
     def save(self, folder: Path, card: dict[str, Any]) -> None:
         arrays = vars(self.encoder) | vars(self.domain) | {"target_scale": self.target_scale}

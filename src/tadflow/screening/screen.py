@@ -22,7 +22,7 @@ from tadflow.screening.model import Model
 
 Progress = Callable[[int, int], None]  # rows done, and rows in all
 
-DECIMALS = dict(zip(TARGETS, (4, 4, 1), strict=True))
+DECIMALS = dict(zip(TARGETS, (4, 4, 1), strict=True)) | {"novelty": 4}
 CHUNK_ROWS = 2000
 
 
@@ -78,7 +78,7 @@ def _screen(model: Model, smiles: list[str]) -> pd.DataFrame:
             graphs[row] = to_graph(parse(text))
         except Rejected as reason:
             messages[row] = str(reason)
-    predicted = pd.DataFrame(columns=[*TARGETS, "in_domain"], dtype=float)
+    predicted = pd.DataFrame(columns=[*TARGETS, "in_domain", "novelty"], dtype=float)
     if graphs:
         predicted = model.predict(featurise(list(graphs.values()))).set_axis(list(graphs))
     statuses = ["rejected" if message else "ok" for message in messages]

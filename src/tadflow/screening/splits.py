@@ -11,6 +11,14 @@ from tadflow.screening.graphs import LINK, Integers
 Split = tuple[Integers, Integers]  # the rows to train on, and the rows to test
 
 SPACER = "c1ccccc1"  # neither donor nor acceptor, and part of too many to leave out
+RESERVED = (
+    300  # of Bu and Peng's molecules: the excited-state stage's constants were fitted to them
+)
+
+
+def drawing_order(count: int) -> Integers:
+    """The order in which labelled molecules get quantum chemistry. The reserved ones come last."""
+    return np.roll(np.random.default_rng(0).permutation(count), -RESERVED)
 
 
 def shuffled(structures: Sequence[str], folds: int, seed: int) -> Iterator[Split]:
