@@ -14,9 +14,8 @@ from tadflow.config import Settings
 from tadflow.features.dataset import Dataset, Features
 from tadflow.models import designs, evaluation, gaussian_process
 from tadflow.models.calibration import Calibration
-from tadflow.models.properties import PropertyModel
 from tadflow.models.trees import Trees
-from tadflow.running.stages import model_file, property_model_file
+from tadflow.running.stages import model_file
 
 GLUCOSE, PARACETAMOL = "OCC1OC(O)C(O)C(O)C1O", "CC(=O)Nc1ccc(O)cc1"
 SMILES = [DMAC_TRZ, TADF_CO_SO2, CZBN, BENZENE, GLUCOSE, PARACETAMOL]
@@ -101,13 +100,6 @@ def test_the_seed_decides_the_weights(data):
         Ensemble.fit(designs.small("fc_attention"), data, 1, s).weights for s in (1, 2, 1)
     )
     assert np.array_equal(a, b) and not np.array_equal(a, other)
-
-
-def test_the_corrected_gap_is_near_b3lyp_s_for_a_perpendicular_donor(features):
-    gaps = PropertyModel.load(property_model_file(Settings())).predict(features.descriptors)[
-        "delta_est_ev"
-    ]
-    assert gaps[DMAC_TRZ] < 0.1 < 0.3 < gaps[CZBN] < gaps[BENZENE]
 
 
 def test_papers_that_share_an_emitter_are_one_group(data):

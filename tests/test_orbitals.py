@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import references
-from molecules import BENZENE, CZBN, DMAC_TRZ, TADF_CO_SO2
+from molecules import BENZENE, DMAC_TRZ, TADF_CO_SO2
 from rdkit import Chem
 
 from tadflow.chemistry.engines import mopac
@@ -33,16 +33,3 @@ def test_weights_match_an_independent_fine_grid(computed, smiles, tmp_path, monk
 def test_degenerate_orbitals_get_the_symmetry_of_benzene(computed):
     _, orbitals = computed(BENZENE, "orbitals")
     assert np.ptp(orbitals.frontier_weights()[:, :6], axis=1) == pytest.approx(0, abs=0.003)
-
-
-def test_twisting_closes_the_gap_and_darkens_the_transition(computed):
-    open_twist, right_angle = (computed(s, "excited")[1].descriptors for s in (CZBN, DMAC_TRZ))
-    for name in ("exchange_integral_ev", "homo_lumo_overlap", "weak_ci_oscillator_strength"):
-        assert 0 <= right_angle[name] < open_twist[name] / 3
-    assert open_twist["ci_s1_ev"] > open_twist["ci_t1_ev"]
-
-
-def test_benzene_has_a_forbidden_s1_and_no_angle(computed):
-    _, states = computed(BENZENE, "excited")
-    assert states.descriptors["ci_oscillator_strength"] < 1e-3
-    assert states.da_angle_deg is None

@@ -23,6 +23,7 @@ COLUMNS = [
     "oscillator_strength",
     "da_angle_deg",
     "in_domain",
+    "novelty",
 ]
 
 MOLECULES = {
@@ -64,6 +65,7 @@ def test_values_are_physical_and_the_domain_is_narrow(screened):
     assert screened["da_angle_deg"].dropna().between(0, 90).all()
     assert screened.index[screened["da_angle_deg"].isna()].tolist() == ["benzene", "ethane"]
     assert screened.loc["DMAC-BN", "in_domain"]
+    assert 0 < screened.loc["DMAC-BN", "novelty"] < screened.loc["imatinib", "novelty"] < 1
     assert not screened.loc[["4CzIPN", "benzene", "diflunisal", "imatinib"], "in_domain"].any()
 
 

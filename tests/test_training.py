@@ -8,7 +8,6 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pandas as pd
 import pytest
-from molecules import DMAC_TRZ
 
 import tadflow as package
 from tadflow.config import Settings
@@ -19,6 +18,7 @@ from tadflow.running.cache import EMITTER_CHEMISTRY, Cache
 from tadflow.running.plan import Molecule
 from tadflow.running.stages import CHEMISTRY
 
+QAO = "O=c1c2ccccc2n2c3ccccc3c(=O)c3cccc1c32"  # the smallest of the public emitters
 ENDS = ["F", "Cl", "Br", "N", "O", "S", "C", "CF", "CO", "OC"]
 
 
@@ -76,10 +76,14 @@ def test_the_shipped_chemistry_is_what_this_code_computes(computed, tmp_path):
     cache = Cache(Settings(cache=tmp_path))
     cache.unpack(EMITTER_CHEMISTRY)
     assert all(len(list((tmp_path / stage).rglob("*.npz"))) >= 330 for stage in CHEMISTRY)
-    _, conformer, orbitals = computed(DMAC_TRZ, "conformer", "orbitals")
-    molecule = Molecule(check(DMAC_TRZ).smiles, 68)
+    _, conformer, vibrations, orbitals, excited = computed(QAO, *CHEMISTRY)
+    molecule = Molecule(check(QAO).smiles, 34)
     stored = {stage: cache.load(stage, molecule).record for stage in CHEMISTRY}
     assert stored["conformer"].gfn1_energy_hartree == pytest.approx(
         conformer.gfn1_energy_hartree, abs=1e-4
     )
     assert stored["orbitals"].energies_ev == pytest.approx(orbitals.energies_ev, abs=0.03)
+    assert stored["vibrations"].frequencies_cm1[0] == pytest.approx(
+        vibrations.frequencies_cm1[0], abs=5
+    )
+    assert stored["excited"].descriptors == pytest.approx(excited.descriptors, rel=0.03, abs=0.03)

@@ -69,7 +69,7 @@ class Singles:
         self.sigma_shares = np.repeat(1 - _pi_shares(p[:, full], p[:, empty]), len(energies[empty]))
         # Charges miss the exchange between perpendicular p orbitals of one atom, as in n→π*.
         crossed = np.cross(p[:, full, None], p[:, None, empty]).reshape(len(p), -1, 3)
-        self._one_centre = np.tensordot(crossed, crossed, axes=[(0, 2), (0, 2)])
+        self._one_centre = np.tensordot(crossed, crossed, axes=((0, 2), (0, 2)))
 
     def between_hole_and_electron(self, kernel: NDArray) -> NDArray:
         """The matrix, over excitations, of a function of two atoms."""

@@ -40,7 +40,7 @@ class Domain:
         )
 
     def novelty(self, features: Features) -> Floats:
-        """The mean of 1 / (1 + uses in training) over a molecule's environments: 1 if all are new."""
+        """The mean of 1 / (1 + uses in training) over the environments: 1 if all are new."""
         counts, familiarity = features.molecule_counts, 1 - 1 / (1 + self.environment_uses)
         return 1 - counts[:, self.environments] @ familiarity / counts.sum(axis=1)
 
