@@ -1,6 +1,8 @@
 rule report:
     input:
         rules.plqy_predictions.output,
+        rules.electronic_structure.output,
+        rules.geometries.output,
         rows=CANDIDATES.rows,
         receipts=CANDIDATES.receipts(SETTINGS, *stages.PREDICTION),
     output:
