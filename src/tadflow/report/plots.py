@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
 from tadflow.models.records import ATTENTION
@@ -12,6 +12,7 @@ from tadflow.models.records import ATTENTION
 ORBITAL_LABELS = ("HOMO−1", "HOMO", "LUMO", "LUMO+1")
 BLUE, GREY = "#2563a8", "#8a94a0"
 NAMED_POINTS = 8
+ROOT_TICKS = (0, 0.01, 0.05, 0.1, 0.2, 0.5, 1, 2)
 ABOVE: dict = {"frameon": False, "loc": (0, 1), "ncols": 2}
 
 
@@ -32,14 +33,20 @@ def trade_off(candidates: pd.DataFrame) -> Figure:
     named: list[tuple[float, float]] = []
     for name, *point in zip(candidates["id"][:NAMED_POINTS], x, y, strict=False):
         if all(
-            abs(point[0] - a) > 0.2 * x.max() or abs(point[1] - b) > 0.05 * y.max()
-            for a, b in named
+            (abs(_root(point) - _root(other)) > [0.2, 0.05] * _root([x.max(), y.max()])).any()
+            for other in named
         ):
             named.append((point[0], point[1]))
             axes.annotate(
                 name[:20], named[-1], (6, 4), textcoords="offset points", size=8, parse_math=False
             )
-    axes.margins(0.15)
+    # Good emitters crowd near zero on both axes, and square roots spread them out.
+    axes.set_xscale("function", functions=(_root, _square))
+    axes.set_yscale("function", functions=(_root, _square))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_ticks(ROOT_TICKS, [f"{tick:g}" for tick in ROOT_TICKS])
+    axes.autoscale()
+    axes.margins(0.12)
     axes.set(xlabel="ΔEst (eV)", ylabel="oscillator strength")
     axes.legend(**ABOVE)
     figure.colorbar(points, label="PLQY (%)")
@@ -97,6 +104,14 @@ def attention(table: pd.DataFrame) -> Figure:
     )
     trend.set(xlabel="variance of the four weights", ylabel="measured PLQY (%)", title=title)
     return figure
+
+
+def _root(values: ArrayLike) -> NDArray:
+    return np.sign(values) * np.sqrt(np.abs(values))
+
+
+def _square(roots: NDArray) -> NDArray:
+    return roots * np.abs(roots)
 
 
 def _panels(count: int) -> tuple[Figure, list[Axes]]:
