@@ -1,4 +1,4 @@
-"""ΔEst of both tiers on 300 random emitters of TADF-Design, to which nothing is fitted.
+"""ΔEst of both tiers on 310 random emitters of TADF-Design, to which nothing is fitted.
 
 ./run python benchmarks/real_emitters.py EMITTERS_CSV WORKDIR
 """
@@ -16,7 +16,7 @@ from tadflow.paths import WORKFLOW
 TARGET = "results/property_predictions.csv"
 
 emitters, workdir = pd.read_csv(sys.argv[1]), Path(sys.argv[2])
-drawn = emitters.iloc[np.random.default_rng(0).permutation(len(emitters))[:300]]
+drawn = emitters.iloc[np.random.default_rng(0).permutation(len(emitters))[:310]]
 workdir.mkdir(parents=True, exist_ok=True)
 drawn[["SMILES", "S1", "Est"]].to_csv(workdir / "drawn.csv", index=False)
 command = ["snakemake", "--snakefile", WORKFLOW / "Snakefile", "--cores", "all", TARGET]

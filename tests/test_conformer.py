@@ -120,3 +120,10 @@ def test_crest_agrees_with_the_fast_search(computed):
         computed("COC=O", "conformer", conformer=c)[1].gfn1_energy_hartree for c in ({}, crest)
     ]
     assert np.diff(energies) * HARTREE_KCAL_MOL == pytest.approx(0, abs=0.1)
+
+
+def test_a_seed_with_a_straight_azo_group_does_not_spoil_the_search():
+    mol = with_hydrogens("C=CC(=O)OCCCCCCOc1ccc(/N=N/c2ccc(C(=O)Oc3ccc(Br)cc3)cc2)c(C)c1")
+    azo = mol.GetSubstructMatch(Chem.MolFromSmarts("cN=Nc"))
+    conformer = placed(mol, search.finalists(mol, seed=0, effort=1)[0]).GetConformer()
+    assert abs(rdMolTransforms.GetDihedralDeg(conformer, *azo)) > 160

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from rdkit import Chem
-from rdkit.Chem import rdDistGeom, rdEnumerateStereoisomers
+from rdkit.Chem import rdDistGeom, rdEnumerateStereoisomers, rdMolTransforms
 from scipy.spatial.distance import pdist
 
 from tadflow.chemistry import rotors
 from tadflow.chemistry.engines.gfnff import ForceField
 from tadflow.chemistry.internals import Internals
 from tadflow.chemistry.optimiser import Relaxation
-from tadflow.chemistry.structure import check_identity
+from tadflow.chemistry.structure import check_identity, placed
 from tadflow.errors import CalculationError
 
 MOST_ISOMERS = 4
@@ -22,6 +22,7 @@ FINALISTS = 3
 FINALIST_WINDOW_KCAL_MOL = 2.0
 AXIAL_WINDOW_KCAL_MOL = 6.0  # GFN-FF and GFN1 disagree most about ring folds
 SAME_START_ANGSTROM, SAME_FINALIST_ANGSTROM = 0.04, 0.12
+BENT = Chem.MolFromSmarts("*~[X2;!^1]~*")
 SKELETON = Chem.MolFromSmarts("[!#1;!$([CH3]);!F]")
 
 
@@ -55,7 +56,7 @@ def finalists(mol: Chem.Mol, seed: int, effort: int) -> list[NDArray]:
 def _search(mol: Chem.Mol, seed: int, effort: int) -> list[NDArray]:
     rng = np.random.default_rng(seed)
     seeds = embed(mol, effort * (2 + min(_flexible_ring_atoms(mol) // 2, 6)), seed)
-    pool = _Pool(mol, seeds[0])
+    pool = _Pool(mol, min(seeds, key=lambda positions: _straightened(mol, positions)))
     pool.relax(seeds)
     if not pool.candidates:
         raise CalculationError("no seed kept its bonds and stereochemistry under GFN-FF")
@@ -148,6 +149,13 @@ def _isomers(mol: Chem.Mol) -> list[Chem.Mol]:
     options = rdEnumerateStereoisomers.StereoEnumerationOptions()
     options.maxIsomers, options.randomSeed = MOST_ISOMERS, 1
     return list(iter(rdEnumerateStereoisomers.StereoisomerEnumerator(mol, options).next, None))
+
+
+def _straightened(mol: Chem.Mol, positions: NDArray) -> bool:
+    """RDKit sometimes embeds an azo nitrogen straight, and GFN-FF would then keep it so."""
+    conformer = placed(mol, positions).GetConformer()
+    angles = mol.GetSubstructMatches(BENT)
+    return any(rdMolTransforms.GetAngleDeg(conformer, *atoms) > 150 for atoms in angles)
 
 
 def _flexible_ring_atoms(mol: Chem.Mol) -> int:

@@ -12,7 +12,7 @@ from tadflow.models.records import ATTENTION
 ORBITAL_LABELS = ("HOMO−1", "HOMO", "LUMO", "LUMO+1")
 BLUE, GREY = "#2563a8", "#8a94a0"
 NAMED_POINTS = 8
-ROOT_TICKS = (0, 0.01, 0.05, 0.1, 0.2, 0.5, 1, 2)
+ROOT_TICKS = (0, 0.02, 0.1, 0.25, 0.5, 1, 2)
 ABOVE: dict = {"frameon": False, "loc": (0, 1), "ncols": 2}
 
 
@@ -54,8 +54,8 @@ def trade_off(candidates: pd.DataFrame) -> Figure:
 
 
 def funnel(screened: pd.DataFrame, finalists: pd.DataFrame) -> Figure:
-    """The finalists, by quantum chemistry, over the whole library as the screen saw it."""
-    figure = trade_off(finalists)
+    """The finalists by rank, after quantum chemistry, over the library as the screen saw it."""
+    figure = trade_off(finalists.assign(id=[f"#{rank + 1}" for rank in range(len(finalists))]))
     library = screened["delta_est_ev"], screened["oscillator_strength"]
     figure.axes[0].scatter(*library, 2, "#d5dae0", zorder=-1, label="library, screened")
     figure.axes[0].legend(**ABOVE)
@@ -100,7 +100,7 @@ def attention(table: pd.DataFrame) -> Figure:
     trend.scatter(x, y, color=BLUE)
     trend.plot(np.sort(x), line.intercept + line.slope * np.sort(x), color=GREY)
     title = (
-        f"series of {len(x)}: slope {line.slope:.0f}, r = {line.rvalue:.2f}, p = {line.pvalue:.2f}"
+        f"series of {len(x)}: slope {line.slope:.0f}, r = {line.rvalue:.2f}, p = {line.pvalue:.1g}"
     )
     trend.set(xlabel="variance of the four weights", ylabel="measured PLQY (%)", title=title)
     return figure
