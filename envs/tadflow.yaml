@@ -2,7 +2,6 @@
 # Snakefile set it.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pip
