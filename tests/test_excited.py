@@ -30,6 +30,7 @@ def test_a_lone_pair_state_is_told_from_a_pi_state(computed):
     )
     assert formaldehyde["s1_sigma_share"] > 0.9 and anthracene["s1_sigma_share"] < 0.1
     assert anthracene["ci_splitting_ev"] == pytest.approx(3.3 - 1.85, abs=0.35)  # as measured
+    assert anthracene["ci_s1_ev"] == pytest.approx(3.3, abs=0.6)
 
 
 def test_descriptors_do_not_depend_on_orientation(computed):
@@ -37,6 +38,12 @@ def test_descriptors_do_not_depend_on_orientation(computed):
     mirrored = -Rotation.random(rng=0).apply(conformer.positions_angstrom) + 5
     found = excited.compute(mol, Conformer(mirrored, 0.0))
     assert found.descriptors == pytest.approx(states.descriptors, rel=0.01, abs=0.002)
+
+
+def test_a_given_geometry_is_not_turned(computed):
+    mol, conformer, turned = computed(CZBN, "conformer", "excited")
+    given = excited.compute(mol, conformer, given=True)
+    assert given.descriptors["ci_splitting_ev"] > turned.descriptors["ci_splitting_ev"] + 0.01
 
 
 def test_turning_a_joint_changes_only_its_twist(computed):

@@ -40,6 +40,12 @@ def test_each_estimate_is_believed_where_it_is_good(table):
     assert familiar["mixed"] < familiar["calculated"] / 5
 
 
+def test_the_fewest_labels_train_though_no_fold_can_be_tested(table):
+    few = table[: properties.FEWEST_LABELS]
+    assert properties.cross_validate(few) == {}
+    assert properties.PropertyModel.fit(few).predict(table).notna().all(axis=None)
+
+
 def test_too_few_labels_are_named(table):
     with pytest.raises(TadflowError, match="0 molecules have oscillator_strength"):
         properties.PropertyModel.fit(table.assign(oscillator_strength=np.nan))

@@ -29,7 +29,7 @@ except TadflowError as error:
 
 PROPERTY_MODEL = stages.property_model_folder(SETTINGS)
 
-if workflow.is_main_process:
+if workflow.is_main_process and not workflow.output_settings.dryrun:
     housekeeping.reopen_batches(SETTINGS)
 
 

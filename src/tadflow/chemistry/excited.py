@@ -16,9 +16,10 @@ WINDOW = 10  # orbitals on each side of the gap
 NEARBY_EV = (0.1, 0.3)  # states this close to S1 may be the lowest in B3LYP
 
 
-def compute(mol: Chem.Mol, conformer: Conformer) -> ExcitedStates:
+def compute(mol: Chem.Mol, conformer: Conformer, given: bool = False) -> ExcitedStates:
+    """A geometry that the user has `given` is taken as it is."""
     positions = conformer.positions_angstrom
-    singles = singles_of(mol, conformer)
+    singles = singles_of(mol, conformer, given)
     energies, homo = singles.orbitals.energies_ev, singles.orbitals.homo
     mixing = averaging(energies[homo : homo + 2], energies, DEGENERATE_EV)
     hole, electron = mixing @ np.einsum("app->pa", singles.charges)
@@ -42,10 +43,12 @@ def compute(mol: Chem.Mol, conformer: Conformer) -> ExcitedStates:
     return ExcitedStates({name: float(value) for name, value in descriptors.items()}, bond, angle)
 
 
-def singles_of(mol: Chem.Mol, conformer: Conformer) -> Singles:
+def singles_of(mol: Chem.Mol, conformer: Conformer, given: bool = False) -> Singles:
     """The splitting goes with cos² of the twist, so GFN1's few missing degrees matter."""
-    turned = twist.as_in_b3lyp(mol, conformer.positions_angstrom)
-    return Singles(turned, xtb.frontier_orbitals(mol, turned, WINDOW))
+    positions = conformer.positions_angstrom
+    if not given:
+        positions = twist.as_in_b3lyp(mol, positions)
+    return Singles(positions, xtb.frontier_orbitals(mol, positions, WINDOW))
 
 
 def _lowest_states(singles: Singles) -> dict[str, float]:

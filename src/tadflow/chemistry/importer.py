@@ -83,7 +83,7 @@ def _read(path: Path) -> dict[str, Any]:
     row["delta_est_ev"] = row.get("s1_ev", np.nan) - row.get("t1_ev", np.nan)
     with scratch_folder() as folder, chdir(folder):  # GFN1's orbitals choose the bond
         cheap = run_isolated(
-            lambda: excited.compute(mol, Conformer(positions, np.nan)), TIME_LIMIT_S
+            lambda: excited.compute(mol, Conformer(positions, np.nan), given=True), TIME_LIMIT_S
         )
     return row | {"da_angle_deg": cheap.da_angle_deg}
 

@@ -21,6 +21,8 @@ from tadflow.chemistry.units import BOHR_ANGSTROM, HARTREE_EV
 
 CHARGE_RADIUS_ANGSTROM = 1.3  # Ohno's damping, for an on-site repulsion of 11 eV
 NEAR_ANGSTROM = 2.0
+# GFN1's gaps are narrow. This puts the public emitters' median S1 at their median emission, 2.6 eV.
+SHIFT_EV = 1.6
 
 
 class Couplings(NamedTuple):
@@ -41,7 +43,7 @@ class Couplings(NamedTuple):
 
 @dataclass(frozen=True)
 class States:
-    energies_ev: NDArray  # on GFN1's scale, which is too low
+    energies_ev: NDArray
     amplitudes: NDArray  # excitation, state
 
 
@@ -78,7 +80,7 @@ class Singles:
 
     def solve(self, c: Couplings) -> tuple[States, States]:
         """The singlets and the triplets."""
-        diagonal = c.gap_scale * self._gaps_ev + c.sigma_hole_ev * self.sigma_shares
+        diagonal = SHIFT_EV + c.gap_scale * self._gaps_ev + c.sigma_hole_ev * self.sigma_shares
         attraction = np.tensordot(
             [c.attraction_coulomb, c.attraction_near_ev], self._attractions, 1
         )

@@ -4,6 +4,7 @@ Two estimates are mixed: a linear correction of the calculation, which carries o
 chemistry, and the screen's, which is the better one for molecules like those it was trained on.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -110,6 +111,10 @@ class PropertyModel:
         predicted = {target: part.predict(table) for target, part in vars(self).items()}
         return pd.DataFrame(predicted, table.index)
 
+    def calculated(self, table: pd.DataFrame) -> pd.DataFrame:
+        predicted = {target: part.calculated(table) for target, part in vars(self).items()}
+        return pd.DataFrame(predicted, table.index)
+
 
 def cross_validate(table: pd.DataFrame) -> dict[str, Any]:
     """Errors in the screen's own folds, of the mixture and of each part. The angle is measured."""
@@ -117,9 +122,12 @@ def cross_validate(table: pd.DataFrame) -> dict[str, Any]:
 
     folds = []
     for _, tested in table.groupby(["screen_split", "screen_fold"]):
-        model = PropertyModel.fit(table[~table["smiles"].isin(tested["smiles"])])
-        parts = {f"calculated_{t}": part.calculated(tested) for t, part in vars(model).items()}
-        folds.append(tested.join(model.predict(tested).add_prefix("mixed_")).assign(**parts))
+        with suppress(TadflowError):  # a fold that leaves too few labels goes untested
+            model = PropertyModel.fit(table[~table["smiles"].isin(tested["smiles"])])
+            mixed = model.predict(tested).add_prefix("mixed_")
+            folds.append(tested.join([mixed, model.calculated(tested).add_prefix("calculated_")]))
+    if not folds:
+        return {}
     return {
         str(split): {
             f"{part}_{target}": errors(

@@ -87,7 +87,10 @@ def _properties(results: Results, settings: Settings) -> pd.DataFrame:
     folder, good = property_model_folder(settings), results.checked[results.ok]
     screened = screen_rows(pd.DataFrame({"id": "", "smiles": good["structure"]}), folder / "screen")
     table = screened.add_prefix("screen_").set_axis(good.index).join([good, results.values])
-    corrected = PropertyModel.load(folder / "model.npz").predict(table).reindex(results.rows.index)
+    model = PropertyModel.load(folder / "model.npz")
+    given = table["geometry"] != ""  # the screen knows nothing of a user's geometry
+    corrected = model.predict(table).mask(given, model.calculated(table), axis=0)
+    corrected = corrected.reindex(results.rows.index)
     return corrected.round(3).join(_columns(results, ["da_angle_deg"]).astype(float).round(1))
 
 

@@ -33,6 +33,8 @@ def resolve(cache: Cache, stage: str, molecule: Molecule, threads: int = 1) -> O
         arguments += [cache.settings.conformer, given, threads]
     elif stage == "vibrations":
         arguments += [cache.settings.vibrations]
+    elif stage == "excited":
+        arguments += [bool(molecule.geometry)]
     outcome = _attempt(cache, stage, molecule, arguments)
     cache.store(stage, molecule, outcome)
     return outcome

@@ -27,5 +27,5 @@ def start_run(outputs: Iterable[str]) -> None:
     """Remove the tables to be remade now: if the run fails, an old one must not pass for new."""
     scratch.sweep()
     for path in map(Path, outputs):
-        if path.name in CANDIDATE_RESULTS:
+        if path.name in (*CANDIDATE_RESULTS, "ranked.csv", "b3lyp_labels.csv"):
             path.unlink(missing_ok=True)
