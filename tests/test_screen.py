@@ -91,7 +91,8 @@ def test_a_file_keeps_its_rows_and_columns(tmp_path):
     bad, good = table.to_numpy().tolist()
     assert bad[:3] == ["a", "c1cc", "rejected"] and "SMILES" in bad[3]
     assert bad[4:] == ["", "", "", "", "", "new", "007"]
-    assert good[2:4] == ["ok", ""] and good[6:] == ["", "False", "old", "'=1+1"]
+    assert good[2:4] == ["ok", ""] and good[6:8] == ["", "False"]
+    assert 0 < float(good[8]) < 1 and good[9:] == ["old", "'=1+1"]
     with pytest.raises(TadflowError, match="is the input"):
         screen_file(source, source)
 
