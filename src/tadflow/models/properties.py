@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import optimize, special
 
 from tadflow import storage
@@ -63,10 +63,10 @@ class Correction:
             raise TadflowError(
                 f"{len(distinct)} molecules have {target}: the correction needs {FEWEST_LABELS}"
             )
-        x = _roots(distinct[list(DESCRIPTORS)])
+        x = signed_root(distinct[list(DESCRIPTORS)])
         centre, spread = x.mean(axis=0), x.std(axis=0) + 1e-9
         line = HuberRegressor(alpha=1, max_iter=1000)
-        line.fit((x - centre) / spread, _roots(distinct[target]))
+        line.fit((x - centre) / spread, signed_root(distinct[target]))
         slopes = line.coef_ / spread
         intercept = line.intercept_ - centre @ slopes
 
@@ -80,14 +80,14 @@ class Correction:
         unfamiliarity = np.log(table[["screen_novelty", "atom_count"]].to_numpy(float) / [0.02, 45])
         share = special.expit(self.gate[0] + unfamiliarity @ self.gate[1:])
         calculated, screened = (
-            _roots(self.calculated(table)),
-            _roots(table[f"screen_{self.target}"]),
+            signed_root(self.calculated(table)),
+            signed_root(table[f"screen_{self.target}"]),
         )
         return (share * calculated + (1 - share) * screened).clip(0) ** 2
 
     def calculated(self, table: pd.DataFrame) -> NDArray:
         """The estimate without the screen's."""
-        x = _roots(table.reindex(columns=list(DESCRIPTORS)))
+        x = signed_root(table.reindex(columns=list(DESCRIPTORS)))
         return (x @ self.slopes + self.intercept).clip(0) ** 2
 
 
@@ -141,6 +141,6 @@ def cross_validate(table: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def _roots(values: pd.DataFrame | pd.Series | NDArray) -> NDArray:
+def signed_root(values: ArrayLike) -> NDArray:
     x = np.asarray(values, dtype=float)
     return np.sign(x) * np.sqrt(np.abs(x))

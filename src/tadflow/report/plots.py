@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 from scipy import stats
 
+from tadflow.models.properties import signed_root
 from tadflow.models.records import ATTENTION
 
 ORBITAL_LABELS = ("HOMO−1", "HOMO", "LUMO", "LUMO+1")
@@ -30,19 +31,17 @@ def trade_off(candidates: pd.DataFrame) -> Figure:
         front["delta_est_ev"], front["oscillator_strength"].cummax(),
         where="post", color=GREY, linewidth=0.8, zorder=0, label="best trade-off",
     )  # fmt: skip
+    room = [0.2, 0.05] * signed_root([x.max(), y.max()])
     named: list[tuple[float, float]] = []
     for name, *point in zip(candidates["id"][:NAMED_POINTS], x, y, strict=False):
-        if all(
-            (abs(_root(point) - _root(other)) > [0.2, 0.05] * _root([x.max(), y.max()])).any()
-            for other in named
-        ):
+        if all((abs(signed_root(point) - signed_root(other)) > room).any() for other in named):
             named.append((point[0], point[1]))
             axes.annotate(
                 name[:20], named[-1], (6, 4), textcoords="offset points", size=8, parse_math=False
             )
     # Good emitters crowd near zero on both axes, and square roots spread them out.
-    axes.set_xscale("function", functions=(_root, _square))
-    axes.set_yscale("function", functions=(_root, _square))
+    axes.set_xscale("function", functions=(signed_root, _square))
+    axes.set_yscale("function", functions=(signed_root, _square))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_ticks(ROOT_TICKS, [f"{tick:g}" for tick in ROOT_TICKS])
     axes.autoscale()
@@ -104,10 +103,6 @@ def attention(table: pd.DataFrame) -> Figure:
     )
     trend.set(xlabel="variance of the four weights", ylabel="measured PLQY (%)", title=title)
     return figure
-
-
-def _root(values: ArrayLike) -> NDArray:
-    return np.sign(values) * np.sqrt(np.abs(values))
 
 
 def _square(roots: NDArray) -> NDArray:

@@ -11,9 +11,8 @@ from tadflow.screening.graphs import LINK, Integers
 Split = tuple[Integers, Integers]  # the rows to train on, and the rows to test
 
 SPACER = "c1ccccc1"  # neither donor nor acceptor, and part of too many to leave out
-RESERVED = (
-    300  # of Bu and Peng's molecules: the excited-state stage's constants were fitted to them
-)
+# The excited-state stage's constants were fitted to this many of Bu and Peng's molecules.
+RESERVED = 300
 
 
 def drawing_order(count: int) -> Integers:
