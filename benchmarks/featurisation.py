@@ -25,7 +25,6 @@ from tadflow.chemistry.engines import mopac
 from tadflow.chemistry.isolation import run_isolated
 from tadflow.chemistry.records import Conformer, Orbitals
 from tadflow.chemistry.structure import with_hydrogens
-from tadflow.chemistry.units import HARTREE_KCAL_MOL
 from tadflow.features import tensors
 from tadflow.features.samples import Samples
 from tadflow.learning.bundle import Bundle
@@ -70,9 +69,9 @@ def agreement(mol: Chem.Mol, records: dict, folder: Path) -> dict[str, float]:
     ]
     samples = Samples.of([Chem.RemoveHs(mol)] * 2, records={"tensors": both})
     plqy = Bundle.load(SHIPPED_ESIN).predict(samples)["plqy_percent"]
-    above_hartree = records["conformer"].gfn1_energy_hartree - energy_hartree
+    ours, theirs = (references.gfn1_kcal_mol(mol, one) for one in (records["conformer"], conformer))
     return {
-        "above_chain_kcal_mol": above_hartree * HARTREE_KCAL_MOL,
+        "above_chain_kcal_mol": ours - theirs,
         "partnered": partnered,
         "cosine": cosine,
         "hirshfeld_error": grid_error(mol, records["conformer"], records["orbitals"]),

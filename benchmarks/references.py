@@ -13,7 +13,9 @@ from rdkit import Chem
 from scipy import linalg
 
 from tadflow.chemistry.engines.mopac import Wavefunction
-from tadflow.chemistry.records import Vibrations
+from tadflow.chemistry.engines.xtb import Gfn1
+from tadflow.chemistry.isolation import run_isolated
+from tadflow.chemistry.records import Conformer, Vibrations
 from tadflow.chemistry.spectrum import Spectrum
 
 RADII_BOHR = np.linspace(0, 14, 7000)
@@ -64,6 +66,12 @@ def _hartree_fock_atom(symbol: str) -> NDArray:
     matrix = scf.UHF(atom).run().make_rdm1().sum(axis=0)
     rays = [atom.eval_gto("GTOval", np.outer(RADII_BOHR, axis)) for axis in np.eye(3)]
     return np.mean([((ray @ matrix) * ray).sum(axis=1) for ray in rays], axis=0)
+
+
+def gfn1_kcal_mol(mol: Chem.Mol, conformer: Conformer) -> float:
+    """The energy at the very positions, which a search only extrapolates."""
+    positions = conformer.positions_angstrom
+    return run_isolated(lambda: Gfn1(mol, positions)(positions)[0])
 
 
 def force_spectrum(aux: Path) -> tuple[NDArray, Spectrum]:

@@ -15,7 +15,7 @@ import pandas as pd
 import references
 from rdkit import Chem
 
-from tadflow.chemistry.units import HARTREE_KCAL_MOL
+from tadflow.chemistry.structure import with_hydrogens
 from tadflow.data.sources import public_measurements
 from tadflow.paths import WORKFLOW
 from tadflow.running.layout import Molecule
@@ -44,9 +44,10 @@ def compare(molecule: Molecule, checkout: Path) -> dict[str, float]:
     old, new = (featurise.outcomes(molecule, folder) for folder in (before, now))
     for stage in featurise.STAGES[:3]:
         row |= {f"before_{stage}_s": old[stage].seconds, f"now_{stage}_s": new[stage].seconds}
-    old_hartree, new_hartree = (one["conformer"].record.gfn1_energy_hartree for one in (old, new))
+    mol = with_hydrogens(molecule.structure)
+    theirs, ours = (references.gfn1_kcal_mol(mol, one["conformer"].record) for one in (old, new))
     return row | {
-        "higher_kcal_mol": (new_hartree - old_hartree) * HARTREE_KCAL_MOL,
+        "higher_kcal_mol": ours - theirs,
         "second_tries": sum(len(outcome.notes) for outcome in new.values()),
         "partnered": references.partnered(new["vibrations"].record, old["vibrations"].record),
     }

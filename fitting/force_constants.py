@@ -3,8 +3,8 @@
     ./run python fitting/force_constants.py TABLES_FOLDER WORK_FOLDER [--cache CACHE]
 
 The molecules are the emitters of Firefly-Geni and Deep4Chem that `force_constants_molecules.txt`
-lists by InChIKey: small ones, since a gradient costs more than it tells as a molecule grows. None
-is in a benchmark. WORK_FOLDER keeps each one's gradients, so a new fit takes seconds.
+lists by InChIKey: varied and mostly small ones, since a gradient costs more than it tells as a
+molecule grows. None is in a benchmark. WORK_FOLDER keeps each one's gradients for the next fit.
 """
 
 import argparse
@@ -26,7 +26,7 @@ from tadflow.config import Settings
 from tadflow.data.sources import public_measurements
 from tadflow.running.cache import Cache
 from tadflow.running.calculation import resolve
-from tadflow.running.plan import Molecule
+from tadflow.running.layout import Molecule
 
 MOLECULES = Path(__file__).with_name("force_constants_molecules.txt")
 DIRECTIONS = 6

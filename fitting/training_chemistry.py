@@ -21,10 +21,8 @@ from tadflow.running.cache import Cache
 from tadflow.running.calculation import resolve_all
 from tadflow.running.layout import Molecule
 from tadflow.running.parallel import parallel_map
-from tadflow.running.stages import STAGES
+from tadflow.running.stages import CHEMISTRY, STAGES
 
-# Those that models read. The tensors are rebuilt from them in 20 ms.
-STORED = ["conformer", "vibrations", "orbitals", "excited"]
 TIME_LIMIT_FACTOR = 500  # limits are by the clock, and a run like this often gets spare cores only
 
 
@@ -68,7 +66,7 @@ def main() -> None:
     parser.add_argument("tables", type=Path, help="a folder that holds Firefly-Geni's table")
     parser.add_argument("--cache", type=Path, default=Path("cache"))
     parser.add_argument("--cores", type=int, default=1)
-    parser.add_argument("--stages", nargs="+", choices=STAGES, default=STORED)
+    parser.add_argument("--stages", nargs="+", choices=STAGES, default=CHEMISTRY)
     arguments = parser.parse_args()
     jobs = JobSettings(time_limit_factor=TIME_LIMIT_FACTOR, time_limit_minimum_s=1800)
     cache, molecules = Cache(Settings(cache=arguments.cache, jobs=jobs)), emitters(arguments.tables)

@@ -18,9 +18,10 @@ from tadflow.chemistry.units import HARTREE_KCAL_MOL
 from tadflow.config import ConformerSettings
 from tadflow.errors import CalculationError, FallbackWarning
 
-CONVERGED_KCAL_MOL = 0.02  # a thirtieth of kT
+# The gain left before the last step, which needs no gradient. Small molecules can afford less.
+CONVERGED_KCAL_MOL, CONVERGED_KCAL_MOL_PER_ATOM = 0.05, 0.0005
 CREST_CONFORMERS = 5  # that are compared at GFN1
-GAIN_FACTOR = 2.0  # a relaxation seldom falls by more than this times its expected gain
+GAIN_ERROR_KCAL_MOL = 0.3  # of an expected gain of 1 kcal/mol; it grows with the square root
 SECOND_TRY_EFFORT = 3
 
 
@@ -54,11 +55,10 @@ def _lowest(mol: Chem.Mol, starts: list[NDArray]) -> Conformer:
     relaxations = [
         Relaxation(Gfn1(mol, start), internals, start, field.hessian(start)) for start in starts
     ]
+    converged_kcal_mol = min(CONVERGED_KCAL_MOL, CONVERGED_KCAL_MOL_PER_ATOM * mol.GetNumAtoms())
     while True:
-        best = min(
-            relaxations, key=lambda r: r.energy_kcal_mol - GAIN_FACTOR * r.expected_gain_kcal_mol
-        )
-        if best.expected_gain_kcal_mol <= CONVERGED_KCAL_MOL or not best.can_step():
+        best = min(relaxations, key=_floor_kcal_mol)
+        if best.expected_gain_kcal_mol <= converged_kcal_mol or not best.can_step():
             break
         best.step()
         try:
@@ -67,9 +67,15 @@ def _lowest(mol: Chem.Mol, starts: list[NDArray]) -> Conformer:
             relaxations.remove(best)
             if not relaxations:
                 raise
-    best = best.finish(CONVERGED_KCAL_MOL, mol, "GFN1")
-    positions = handedness.oriented(mol, best.positions_angstrom)
-    return Conformer(positions, best.energy_kcal_mol / HARTREE_KCAL_MOL)
+    best = best.finish(converged_kcal_mol, mol, "GFN1")
+    positions = handedness.oriented(mol, best.next_positions_angstrom())
+    energy_kcal_mol = best.energy_kcal_mol - best.expected_gain_kcal_mol
+    return Conformer(positions, energy_kcal_mol / HARTREE_KCAL_MOL)
+
+
+def _floor_kcal_mol(relaxation: Relaxation) -> float:
+    gain = relaxation.expected_gain_kcal_mol
+    return relaxation.energy_kcal_mol - gain - GAIN_ERROR_KCAL_MOL * abs(gain) ** 0.5
 
 
 def _intact(mol: Chem.Mol, ensemble: list[NDArray]) -> list[NDArray]:

@@ -14,9 +14,9 @@ AXIAL_COSINE = np.cos(np.radians(140))
 WING_ELEVATION_DEG, SUBSTITUENT_ELEVATION_DEG = -24, 55  # a rough fold, which GFN-FF then relaxes
 
 
-def is_axial(mol: Chem.Mol, positions: NDArray) -> bool:
-    """Whether the substituent of any folding donor stands well off its ring's ridge."""
-    return any(
+def axial_count(mol: Chem.Mol, positions: NDArray) -> int:
+    """How many folding donors have their substituent well off the ring's ridge."""
+    return sum(
         unit(positions[substituent] - positions[nitrogen])
         @ unit(positions[bridge] - positions[nitrogen])
         > AXIAL_COSINE

@@ -1,7 +1,7 @@
 """Infer a Hessian from a few of its products with displacements, by Gaussian process regression.
 
 What an estimate misses has a prior that knows chemistry: force constants couple nearby bonds and
-angles, and reach further along conjugated bonds. One gradient gives 3N numbers, so about 15 fix
+angles, and reach further along conjugated bonds. One gradient gives 3N numbers, so about 10 fix
 the correction at any size.
 """
 

@@ -26,7 +26,7 @@ GRADIENT_LIMIT = 80
 # Steps are measured by their strain energy in the model force field, as √(2 E / (kcal/mol)).
 FIRST_TRUST, LARGEST_TRUST = 6.0, 12.0
 LARGEST_TWIST_RAD = 0.45
-SOFTEST_CURVATURE = 0.35  # relative to the model force field
+SOFTEST_CURVATURE = 0.65  # relative to the model force field
 TOLERATED_RISE_KCAL_MOL = 0.05
 # How far a step may end from its aim, as a share of its length. Costly gradients earn more care.
 CAREFUL_MISS, QUICK_MISS = 0.05, 0.3

@@ -16,7 +16,7 @@ HIGHEST_BAND_CM1, STRONGEST_BAND_KM_MOL = 4000.0, 50_000.0
 @dataclass(frozen=True)
 class Conformer:
     positions_angstrom: NDArray
-    gfn1_energy_hartree: float
+    gfn1_energy_hartree: float  # after a search, extrapolated over the last small step
 
     def summary(self) -> dict[str, float]:
         return {"gfn1_energy_hartree": self.gfn1_energy_hartree}

@@ -17,7 +17,7 @@ from tadflow.chemistry.structure import check_identity
 from tadflow.errors import CalculationError
 
 # Chosen on published emitters (fitting/tuning_molecules.txt), to keep their lowest GFN1 energies.
-KEPT_CONFORMERS = 3
+KEPT_CONFORMERS, MOST_FOLDS = 3, 3
 WINDOW_KCAL_MOL = 2.0
 OTHER_FOLD_WINDOW_KCAL_MOL = 6.0  # GFN-FF and GFN1 disagree most about ring folds
 MOST_ROTAMERS = 8  # relaxed in one round
@@ -27,7 +27,7 @@ WORTHWHILE_ROUND_KCAL_MOL = 0.5
 JUDGED_KCAL_MOL, CONVERGED_KCAL_MOL, HIDDEN_GAIN_KCAL_MOL = 0.5, 0.01, 1.5
 GRADIENT_LIMIT = 60
 SAME_ENERGY_KCAL_MOL = 0.2
-SAME_START_ANGSTROM, SAME_BASIN_ANGSTROM, SAME_MINIMUM_ANGSTROM = 0.04, 0.05, 0.12  # see `_shape`
+SAME_START_ANGSTROM, SAME_BASIN_ANGSTROM, SAME_MINIMUM_ANGSTROM = 0.04, 0.03, 0.12  # see `_shape`
 SKELETON = Chem.MolFromSmarts("[!#1;!$([CH3]);!F]")
 
 
@@ -35,7 +35,7 @@ SKELETON = Chem.MolFromSmarts("[!#1;!$([CH3]);!F]")
 class Minimum:
     energy_kcal_mol: float
     positions_angstrom: NDArray
-    axial: bool
+    axial_count: int
     shape: NDArray
 
 
@@ -54,31 +54,34 @@ def _search(mol: Chem.Mol, seed: int, effort: int) -> list[NDArray]:
     if turning := rotors.find_rotors(mol):
         _turn_rotors(minima, turning, np.random.default_rng(seed), effort)
 
-    best, *other_fold = minima.lowest_of_each_fold()
+    best, *other_folds = minima.lowest_of_each_fold()
     ceiling = best.energy_kcal_mol + WINDOW_KCAL_MOL
-    alike = [m for m in minima.found if m.axial == best.axial and m.energy_kcal_mol < ceiling]
-    positions = [minimum.positions_angstrom for minimum in alike]
+    alike = [minimum for minimum in minima.found if minimum.axial_count == best.axial_count]
+    positions = [m.positions_angstrom for m in alike if m.energy_kcal_mol < ceiling]
     kept = minima.distinct(positions, SAME_MINIMUM_ANGSTROM, effort * KEPT_CONFORMERS)
-    return kept + [minimum.positions_angstrom for minimum in other_fold]
+    return kept + [minimum.positions_angstrom for minimum in other_folds]
 
 
 def _turn_rotors(
     minima: "_Minima", turning: list[rotors.Rotor], rng: np.random.Generator, effort: int
 ) -> None:
-    """Relaxed fragments pack differently from the seed's, so each round starts from the best."""
+    """Relaxed fragments pack differently from the seed's, so a fold that gains is turned again."""
     shaping = sum(rotor.changes_shape for rotor in turning)
     proposals = effort * min(2 + shaping, MOST_ROTAMERS)
     certain_rounds = effort * (2 if shaping > ROTORS_IN_ONE_ROUND else 1)
     parents = minima.lowest_of_each_fold()
     for finished in range(1, certain_rounds + 3):
-        before = minima.found[0].energy_kcal_mol
+        before = {one.axial_count: one.energy_kcal_mol for one in minima.lowest_of_each_fold()}
         for rank, parent in enumerate(parents, start=1):
             rotamers = rotors.anneal(minima.mol, turning, parent.positions_angstrom, rng)
             minima.relax(minima.distinct(rotamers, SAME_START_ANGSTROM, proposals // rank))
-        gain = before - minima.found[0].energy_kcal_mol
-        if finished >= certain_rounds and gain < WORTHWHILE_ROUND_KCAL_MOL:
-            return
-        parents = minima.found[:1]
+        parents = [
+            one
+            for one in minima.lowest_of_each_fold()
+            if one.energy_kcal_mol < before.get(one.axial_count, np.inf) - WORTHWHILE_ROUND_KCAL_MOL
+        ]
+        if not parents and finished < certain_rounds:
+            parents = minima.found[:1]
 
 
 class _Minima:
@@ -108,7 +111,7 @@ class _Minima:
 
     def _add(self, energy_kcal_mol: float, positions: NDArray) -> None:
         check_identity(self.mol, positions, "GFN-FF")
-        axial = folds.is_axial(self.mol, positions)
+        axial = folds.axial_count(self.mol, positions)
         self.found.append(Minimum(energy_kcal_mol, positions, axial, self._shape(positions)))
         self.found.sort(key=lambda minimum: minimum.energy_kcal_mol)
 
@@ -118,7 +121,7 @@ class _Minima:
         if not self.found or gain > JUDGED_KCAL_MOL:
             return True
         floor, best = relaxation.energy_kcal_mol - 2 * gain, self.found[0]
-        same_fold = folds.is_axial(self.mol, positions) == best.axial
+        same_fold = folds.axial_count(self.mol, positions) == best.axial_count
         window = WINDOW_KCAL_MOL if same_fold else OTHER_FOLD_WINDOW_KCAL_MOL
         if floor - HIDDEN_GAIN_KCAL_MOL > best.energy_kcal_mol + window:
             return False
@@ -130,11 +133,12 @@ class _Minima:
         )
 
     def lowest_of_each_fold(self) -> list[Minimum]:
-        """The lowest minimum, and the lowest of the other ring fold if it is within reach."""
-        best = self.found[0]
-        ceiling = best.energy_kcal_mol + OTHER_FOLD_WINDOW_KCAL_MOL
-        others = [m for m in self.found if m.axial != best.axial and m.energy_kcal_mol < ceiling]
-        return [best, *others[:1]]
+        """The lowest minimum for each number of axial donors that is within reach, lowest first."""
+        ceiling = self.found[0].energy_kcal_mol + OTHER_FOLD_WINDOW_KCAL_MOL
+        lowest: dict[int, Minimum] = {}
+        for minimum in self.found:
+            lowest.setdefault(minimum.axial_count, minimum)
+        return [one for one in lowest.values() if one.energy_kcal_mol < ceiling][:MOST_FOLDS]
 
     def distinct(
         self, ranked: Iterable[NDArray], tolerance_angstrom: float, most: int

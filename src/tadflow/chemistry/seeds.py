@@ -13,11 +13,15 @@ MOST_EXTRA_SEEDS = 6
 BENT = Chem.MolFromSmarts("*~[X2;!^1]~*")
 STRAIGHT_DEG = 150
 AZO, AZO_SPARES = Chem.MolFromSmarts("[NX2]=!@[NX2]"), 6  # a third of their seeds are straight
+PUCKERING_CH = Chem.MolFromSmarts("[CX4;R;!H0]")
 
 
 def embed(mol: Chem.Mol, count: int, seed: int) -> list[NDArray]:
-    """Up to `count` geometries in Å. Hydrogens are placed afterwards, which is thrice as fast."""
-    skeleton = Chem.RemoveHs(mol)
+    """Up to `count` geometries in Å.
+
+    Hydrogens are placed afterwards, which is thrice as fast, unless they shape a saturated ring.
+    """
+    skeleton = Chem.Mol(mol) if mol.HasSubstructMatch(PUCKERING_CH) else Chem.RemoveHs(mol)
     draws = count + AZO_SPARES if mol.HasSubstructMatch(AZO) else count
     # Strained molecules embed only without RDKit's knowledge of torsions and flat rings.
     for knowledge in (True, False):

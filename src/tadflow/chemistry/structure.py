@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 from rdkit import Chem
-from scipy.spatial.distance import cdist
 
 from tadflow.chemistry import handedness
 from tadflow.errors import CalculationError
@@ -38,7 +37,8 @@ def placed(mol: Chem.Mol, positions_angstrom: NDArray) -> Chem.Mol:
 def check_identity(mol: Chem.Mol, positions_angstrom: NDArray, after: str) -> None:
     """Raise unless the positions have the molecule's bonds and the stereochemistry it specifies."""
     radii = covalent_radii_angstrom(mol)
-    stretch = cdist(positions_angstrom, positions_angstrom) / (radii[:, None] + radii)
+    distances = np.linalg.norm(positions_angstrom[:, None] - positions_angstrom, axis=2)
+    stretch = distances / (radii[:, None] + radii)
     steps = Chem.GetDistanceMatrix(mol)
     for change, pairs in (
         ("broke", (steps == 1) & ~(stretch < LONGEST_BOND)),

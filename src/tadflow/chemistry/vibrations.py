@@ -24,7 +24,7 @@ CONVERGED_KCAL_MOL, RELAXATION_SCF_TOLERANCE = 0.02, 3.0
 CAREFUL_KCAL_MOL, CAREFUL_SCF_TOLERANCE = 0.002, 0.05
 SHAKE_ANGSTROM = 0.02  # enough to leave a symmetric saddle
 # The fewest that keep the bands of fitting/tuning_molecules.txt as right as docs/speed.md says.
-MIXED_PROBES, MODE_PROBES = 10, 4
+MIXED_PROBES, MODE_PROBES = 6, 4
 MIXING_POWER = 0.75  # of a mode's intensity, for its weight in a mixed probe
 FAINT_KM_MOL = 1.0  # added to each intensity, so that forbidden modes are probed too
 UNUSUAL_MISS = 1.6 * USUAL_MISS  # from here on, the probes are doubled

@@ -95,12 +95,13 @@ def dipole_derivatives_e(
     `gradient` and `density` are those of a tightly converged `Pm7` at these positions.
     """
     _write_density("field", mol, density)
-    perturbed = []
-    for x, y, z in FIELD_V_ANGSTROM * np.eye(3):
-        keywords = f"1SCF GRADIENTS RELSCF={FIELD_SCF_TOLERANCE} OLDENS FIELD=({x},{y},{z})"
-        output = _run("field", mol, positions_angstrom, keywords)
-        perturbed.append(re.findall(r"(-?\d+\.\d+) +KCAL/ANGSTROM", output))
-    return (np.array(perturbed, dtype=float) - gradient.ravel()) / (FIELD_V_ANGSTROM * EV_KCAL_MOL)
+    jobs = [
+        f"1SCF GRADIENTS RELSCF={FIELD_SCF_TOLERANCE} OLDENS FIELD=({x},{y},{z})"
+        for x, y, z in FIELD_V_ANGSTROM * np.eye(3)
+    ]
+    output = _run("field", mol, positions_angstrom, *jobs)
+    perturbed = np.array(re.findall(r"(-?\d+\.\d+) +KCAL/ANGSTROM", output), dtype=float)
+    return (perturbed.reshape(3, -1) - gradient.ravel()) / (FIELD_V_ANGSTROM * EV_KCAL_MOL)
 
 
 def full_hessian(mol: Chem.Mol, positions_angstrom: NDArray, density: NDArray) -> NDArray:
@@ -114,20 +115,22 @@ def full_hessian(mol: Chem.Mol, positions_angstrom: NDArray, density: NDArray) -
     return weighted * np.outer(root_masses, root_masses) * MDYN_ANGSTROM_KCAL_MOL
 
 
-def _run(name: str, mol: Chem.Mol, positions_angstrom: NDArray, keywords: str) -> str:
-    """The output of an input file run in the working directory, the molecule's scratch folder."""
+def _run(name: str, mol: Chem.Mol, positions_angstrom: NDArray, *jobs: str) -> str:
+    """The output of one input file with these lines of keywords, run in the working directory."""
     atoms = "\n".join(
         f"{atom.GetSymbol()} {x:.8f} 1 {y:.8f} 1 {z:.8f} 1"
         for atom, (x, y, z) in zip(mol.GetAtoms(), positions_angstrom, strict=True)
     )
     deck = Path(f"{name}.mop")
     for convergers in (SCF_FIRST_TRY, SCF_RESCUE):
-        deck.write_text(f"PM7 NOSYM GEO-OK THREADS=1 {keywords} {convergers}\n\n\n{atoms}\n")
+        texts = (f"PM7 NOSYM GEO-OK THREADS=1 {job} {convergers}\n\n\n{atoms}\n" for job in jobs)
+        deck.write_text("\n".join(texts))
         # The library writes an AUX file only once in a process, so each file gets a fork.
         run_isolated(partial(api.from_file, str(deck)))
         output = deck.with_suffix(".out").read_text()
         # MOPAC's status says little: only a finished SCF reports a heat of formation.
-        if re.search(r"HEAT OF FORMATION += ", output) and "UNABLE TO ACHIEVE" not in output:
+        finished = len(re.findall(r"HEAT OF FORMATION += ", output)) >= len(jobs)
+        if finished and "UNABLE TO ACHIEVE" not in output:
             return output
         warn(f"a PM7 SCF needed {SCF_RESCUE}", FallbackWarning, 2)
     raise CalculationError(f"PM7 SCF did not converge, even with {SCF_RESCUE}: see {name}.out")
