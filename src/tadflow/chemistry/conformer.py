@@ -13,13 +13,13 @@ from tadflow.chemistry.engines.xtb import Gfn1
 from tadflow.chemistry.internals import Internals
 from tadflow.chemistry.optimiser import Relaxation
 from tadflow.chemistry.records import Conformer
-from tadflow.chemistry.structure import check_identity
+from tadflow.chemistry.structure import SMALL_ATOMS, check_identity
 from tadflow.chemistry.units import HARTREE_KCAL_MOL
 from tadflow.config import ConformerSettings
 from tadflow.errors import CalculationError, FallbackWarning
 
 # The gain left before the last step, which needs no gradient. Small molecules can afford less.
-CONVERGED_KCAL_MOL, CONVERGED_KCAL_MOL_PER_ATOM = 0.05, 0.0005
+CONVERGED_KCAL_MOL, CAREFUL_KCAL_MOL = 0.04, 0.005
 CREST_CONFORMERS = 5  # that are compared at GFN1
 GAIN_ERROR_KCAL_MOL = 0.3  # of an expected gain of 1 kcal/mol; it grows with the square root
 SECOND_TRY_EFFORT = 3
@@ -55,7 +55,7 @@ def _lowest(mol: Chem.Mol, starts: list[NDArray]) -> Conformer:
     relaxations = [
         Relaxation(Gfn1(mol, start), internals, start, field.hessian(start)) for start in starts
     ]
-    converged_kcal_mol = min(CONVERGED_KCAL_MOL, CONVERGED_KCAL_MOL_PER_ATOM * mol.GetNumAtoms())
+    converged_kcal_mol = CAREFUL_KCAL_MOL if mol.GetNumAtoms() < SMALL_ATOMS else CONVERGED_KCAL_MOL
     while True:
         best = min(relaxations, key=_floor_kcal_mol)
         if best.expected_gain_kcal_mol <= converged_kcal_mol or not best.can_step():

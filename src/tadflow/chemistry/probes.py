@@ -9,6 +9,7 @@ from rdkit import Chem
 from tadflow.chemistry.engines import mopac
 from tadflow.chemistry.engines.gfnff import ForceField
 from tadflow.chemistry.internals import rigid_motions
+from tadflow.chemistry.structure import SMALL_ATOMS
 from tadflow.errors import CalculationError
 
 STEP_ANGSTROM = 0.002  # the largest move of an atom; balances SCF noise against anharmonicity
@@ -16,7 +17,6 @@ STEP_ANGSTROM = 0.002  # the largest move of an atom; balances SCF noise against
 REST_SCF_TOLERANCE, DISPLACED_SCF_TOLERANCE = 0.002, 0.05
 UNRELAXED_KCAL_MOL_ANGSTROM = 30.0  # relaxations leave about 1
 ASYMMETRY = 40.0  # as an RMS error of the products; 2 to 15 is usual
-SMALL_ATOMS = 40  # below this, bands are few, so each matters, and gradients cost next to nothing
 ALKYNE = Chem.MolFromSmarts("C#C")  # PM7's triple-bond term is too anharmonic for one-sided steps
 
 

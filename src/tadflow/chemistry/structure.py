@@ -10,6 +10,7 @@ from tadflow.errors import CalculationError
 # Distances as multiples of the sum of two covalent radii. For two carbons: a bond is broken past
 # 2.0 Å, and formed within 1.75 Å.
 LONGEST_BOND, CLOSEST_CONTACT = 1.3, 1.15
+SMALL_ATOMS = 40  # below this, each band and twist matters, and gradients cost next to nothing
 
 
 def with_hydrogens(smiles: str) -> Chem.Mol:

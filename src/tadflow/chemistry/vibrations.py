@@ -13,9 +13,10 @@ from tadflow.chemistry.engines.gfnff import ForceField
 from tadflow.chemistry.hessian import USUAL_MISS, HessianModel
 from tadflow.chemistry.internals import Internals
 from tadflow.chemistry.optimiser import Relaxation
-from tadflow.chemistry.probes import SMALL_ATOMS, Probes, needs_care
+from tadflow.chemistry.probes import Probes, needs_care
 from tadflow.chemistry.records import Conformer, Vibrations
 from tadflow.chemistry.spectrum import Spectrum, harmonic, strongest
+from tadflow.chemistry.structure import SMALL_ATOMS
 from tadflow.config import VibrationSettings
 from tadflow.errors import CalculationError, FallbackWarning
 
