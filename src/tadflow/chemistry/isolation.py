@@ -16,6 +16,7 @@ Result = TypeVar("Result")
 
 CRASHES = {signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT, signal.SIGFPE, signal.SIGILL}
 PR_SET_PDEATHSIG = 1  # from linux/prctl.h
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 
 
 def run_isolated(
@@ -67,6 +68,13 @@ def die_with_parent() -> None:
     """Leave no orphan behind, even after `kill -9` of the parent."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def keep_freed_memory() -> None:
+    """For a short-lived fork. Each SCF frees its arrays, and the next would fault them in anew."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 256 << 20)
+        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 16 << 20)
 
 
 def _serve(job: Callable[[], Result], sender: Connection) -> NoReturn:

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from tadflow.chemistry.isolation import run_isolated
+from tadflow.chemistry.isolation import keep_freed_memory, run_isolated
 from tadflow.chemistry.scratch import scratch_folder
 from tadflow.errors import (
     CalculationError,
@@ -111,6 +111,7 @@ def _compute(stage: str, molecule: Molecule, arguments: list[Any], folder: Path)
     from tadflow.chemistry.structure import with_hydrogens
 
     os.chdir(folder)
+    keep_freed_memory()
     with Path("output.log").open("w") as log:
         for stream in (1, 2):
             os.dup2(log.fileno(), stream)
