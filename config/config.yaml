@@ -22,6 +22,8 @@ public_tables:
 gpu: false
 # The methods that `evaluation` compares, such as [ensemble, paper-transformer]. Empty: all.
 evaluated_methods: []
+# It compares them on all emitters, and on so many: the ESIN paper had 939.
+evaluated_sizes: [335, 939]
 # The series for which results/attention.png plots variance against PLQY: aryl triazines.
 series_core_smarts: c1ccc(cc1)-c1ncncn1
 
@@ -37,7 +39,7 @@ conformer:
   crest_mode: full
 
 vibrations:
-  # fast: a Hessian inferred from 15 PM7 gradients. force: MOPAC's own, from 6N.
+  # fast: a Hessian inferred from about 10 PM7 gradients. force: MOPAC's own, from 6N.
   method: fast
 
 training:

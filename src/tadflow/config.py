@@ -107,6 +107,7 @@ class Settings(Section):
     cache: Path = Path("cache")
     retry_failed: bool = False
     evaluated_methods: tuple[Annotated[str, Field(pattern=METHOD_NAME)], ...] = ()
+    evaluated_sizes: tuple[Annotated[int, Field(ge=20)], ...] = (335, 939)
     series_core_smarts: str = "c1ccc(cc1)-c1ncncn1"
     report_details: NonNegativeInt = 300
     public_tables: Literal["download"] | Path | None = Field(None, union_mode="left_to_right")

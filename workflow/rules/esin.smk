@@ -1,4 +1,4 @@
-# ESIN examined on the emitters that have its chemistry: Deep4Chem's, and any of `training.labels`.
+# ESIN examined on the emitters whose chemistry is stored, and on any of `training.labels`.
 from typing import get_args
 
 EVALUATED = SETTINGS.evaluated_methods or [
@@ -11,7 +11,7 @@ EVALUATED = SETTINGS.evaluated_methods or [
 
 
 checkpoint esin_set:
-    """Fetch or read the measurements, and put the shipped chemistry into the cache."""
+    """Fetch or read the measurements, and put the stored chemistry into the cache."""
     output:
         measurements=f"{layout.WORK}/esin/measurements.npz",
         molecules=f"{layout.WORK}/esin/molecules.csv",
@@ -33,6 +33,7 @@ rule evaluate_method:
         **fitting_resources(),
     params:
         seed=TRAINING.seed,
+        sizes=SETTINGS.evaluated_sizes,
     script:
         "../scripts/evaluate_method.py"
 

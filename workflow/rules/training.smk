@@ -8,7 +8,7 @@ wildcard_constraints:
 
 
 checkpoint training_set:
-    """Fetch or read the measurements. For ESIN, put the shipped chemistry into the cache."""
+    """Fetch or read the measurements. For ESIN, put the stored chemistry into the cache."""
     output:
         measurements=f"{layout.WORK}/training/measurements.npz",
         molecules=f"{layout.WORK}/training/molecules.csv",

@@ -5,5 +5,6 @@ from tadflow.running import job, training
 
 with job.running(snakemake) as settings:
     data = training.of_job(snakemake, settings).data
-    table = comparison.held_out(snakemake.wildcards.method, data, snakemake.params.seed)
+    seed, sizes = snakemake.params.seed, snakemake.params.sizes
+    table = comparison.held_out(snakemake.wildcards.method, data, seed, sizes)
     training.write_fold(table, Path(snakemake.output[0]))

@@ -1,5 +1,6 @@
 """The measurements that the configuration asks to train on, and where they are from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -36,22 +37,21 @@ class TrainingSet:
         )
 
 
-def assemble(settings: Settings, for_esin: bool = False) -> TrainingSet:
-    """A lab's labels, the public ones, or for ESIN both.
+def assemble(settings: Settings, has_chemistry: Callable[[str], bool] | None = None) -> TrainingSet:
+    """A lab's labels or the public ones. The lab's go on top of the shipped model.
 
-    Otherwise a lab's labels go on top of the shipped model, which stands for the public ones.
-    ESIN's public emitters are those of Deep4Chem, whose chemistry is shipped.
+    A set for ESIN has both: the lab's, and the public PLQY of each structure that `has_chemistry`.
     """
     training = settings.training
     if not (training.labels or training.public_data):
         raise TadflowError("nothing to train on: set training.labels or training.public_data")
-    on_top = bool(training.labels and training.public_data and not for_esin)
-    names = ["deep4chem"] if for_esin else [x for x in MEASURED_SOURCES if x in training.sources]
+    on_top = bool(training.labels and training.public_data and not has_chemistry)
+    names = [x for x in MEASURED_SOURCES if x in training.sources]
     names = names if training.public_data and not on_top else []
     paths = {name: _locate(name, settings) for name in names}
     parts = [source(name).read(path) for name, path in paths.items()]
-    if for_esin:
-        parts = [part.query("source == 'deep4chem' and target == 'plqy_percent'") for part in parts]
+    if has_chemistry:
+        parts = [_esin_rows(part, has_chemistry) for part in parts]
     if "firefly" not in names:  # only Firefly's rows are scored where it is there
         parts = [part.assign(scored=part["source"] == "deep4chem") for part in parts]
     if training.labels:
@@ -70,6 +70,11 @@ def assemble(settings: Settings, for_esin: bool = False) -> TrainingSet:
         "left_out": left_out,
     }
     return TrainingSet(table, facts)
+
+
+def _esin_rows(table: pd.DataFrame, has_chemistry: Callable[[str], bool]) -> pd.DataFrame:
+    yields = table[(table["source"] != measurements.DYES) & (table["target"] == "plqy_percent")]
+    return yields.loc[yields["structure"].map(has_chemistry).astype(bool)]
 
 
 def _locate(name: str, settings: Settings) -> Path:

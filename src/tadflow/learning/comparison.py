@@ -1,5 +1,8 @@
 """Methods side by side on ESIN's emitters: by paper, at random, and in the paper's one split."""
 
+from collections.abc import Iterable
+
+import numpy as np
 import pandas as pd
 
 from tadflow.learning import methods, splits
@@ -27,40 +30,50 @@ HEADERS = {
 }
 
 
-def held_out(name: str, data: Dataset, seed: int) -> pd.DataFrame:
-    """The named method's held-out table for both splits, with intervals."""
-    tables = []
-    for split in ("by_paper", "random"):
-        folds = splits.SPLITS[split](data.origins, seed=seed)
-        if folds:  # there are none by paper if there is only one paper
-            table = cross_validate(methods.method(name), data, folds, seed)
-            tables.append(with_intervals(table).assign(method=name, split=split))
+def held_out(name: str, data: Dataset, seed: int, sizes: Iterable[int] = ()) -> pd.DataFrame:
+    """The named method's held-out table for both splits, on so many emitters and on all."""
+    tables, total = [], data.origins["molecule"].nunique()
+    for size in sorted({min(size, total) for size in (*sizes, total)}):
+        part = first_emitters(data, size, seed)
+        for split in ("by_paper", "random"):
+            folds = splits.SPLITS[split](part.origins, seed=seed)
+            if folds:  # there are none by paper if there is only one paper
+                table = with_intervals(cross_validate(methods.method(name), part, folds, seed))
+                tables.append(table.assign(method=name, split=split, emitters=size))
     return pd.concat(tables, ignore_index=True)
 
 
+def first_emitters(data: Dataset, count: int, seed: int) -> Dataset:
+    """Paper by paper, in a random order, as a smaller collection would have been made."""
+    turns = np.random.default_rng(seed).permutation(data.papers.max() + 1)[data.papers]
+    molecules = data.origins["molecule"]
+    chosen = molecules.iloc[np.argsort(turns, kind="stable")].unique()[:count]
+    return data.take(np.flatnonzero(molecules.isin(chosen)))
+
+
 def compared(tables: list[pd.DataFrame]) -> pd.DataFrame:
-    """A row for each target, split and method. The training median is the first method."""
+    """A row for each target, size, split and method. The training median is the first method."""
     targets, first = tested_targets(tables[0]), tables[0]
     medians = first.drop(columns=[x for t in targets for x in TARGETS[t].columns], errors="ignore")
     medians = medians.assign(method="median", **{name: first[f"median_{name}"] for name in targets})
-    rows = []
+    rows, keys = [], ["emitters", "split", "method"]
     for table in (medians, *tables):
         one_split = table.query("split == 'random' and fold == 0").assign(split="random_8_2")
-        for (method, split), part in pd.concat([table, one_split]).groupby(["method", "split"]):
+        for values, part in pd.concat([table, one_split]).groupby(keys):
             rows += [
-                {"target": name, "split": split, "method": method}
+                {"target": name, **dict(zip(keys, values, strict=True))}
                 | scores(scored_once(part, name), name)
                 for name in targets
             ]
-    return pd.DataFrame(rows).sort_values(["target", "split"], kind="stable")
+    return pd.DataFrame(rows).sort_values(["target", "emitters", "split"], kind="stable")
 
 
 def as_markdown(comparison: pd.DataFrame) -> str:
     lines = []
-    for (target, split), rows in comparison.groupby(["target", "split"]):
+    for (target, size, split), rows in comparison.groupby(["target", "emitters", "split"]):
         table = rows.filter(HEADERS).set_index("method").map("{:.3g}".format).replace("nan", "")
         headers = [HEADERS[name] for name in ("method", *table)]
         cells = [headers, ["---"] * len(headers), *table.reset_index().to_numpy()]
-        lines += [f"### {TARGETS[target].label}: {TITLES[split]}", ""]
+        lines += [f"### {TARGETS[target].label} of {size:,} emitters: {TITLES[split]}", ""]
         lines += [*(f"| {' | '.join(row)} |" for row in cells), ""]
     return "\n".join(lines)

@@ -72,13 +72,14 @@ class Cache:
                 if entry.exists():
                     packed.write(entry, entry.relative_to(self.folder))
 
-    def unpack(self, archive: Path) -> None:
-        """Add an archive's entries. Their keys see to it that only matching settings use them."""
+    def unpack(self, archive: Path) -> set[Path]:
+        """Add an archive's entries, and name them. Only matching settings will use them."""
         with zipfile.ZipFile(archive) as packed:
             for name in packed.namelist():
                 if not _intact(self.folder / name):
                     with atomic(self.folder / name) as partial:
                         partial.write_bytes(packed.read(name))
+            return {self.folder / name for name in packed.namelist()}
 
     def _forget(self, stage: str, molecule: Molecule) -> None:
         """An entry, and those that were computed from it."""

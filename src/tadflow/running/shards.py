@@ -43,12 +43,15 @@ def append(cache: Cache, stage: str, molecules: Iterable[Molecule], folder: Path
     return len(entries)
 
 
-def unpack(cache: Cache, folder: Path = TRAINING_CHEMISTRY) -> None:
-    """Add the shards' entries to the cache, which keeps those that it has."""
+def unpack(cache: Cache, folder: Path = TRAINING_CHEMISTRY) -> set[Path]:
+    """Add the shards' entries to the cache, which keeps those that it has, and name them."""
+    paths = set()
     for shard in sorted(folder.glob("*/[0-9]*.json.xz")):
         for name, entry in _read(shard).items():
-            if not (cache.folder / name).exists():
-                storage.save(cache.folder / name, _restored(entry))
+            paths.add(path := cache.folder / name)
+            if not path.exists():
+                storage.save(path, _restored(entry))
+    return paths
 
 
 def _read(shard: Path) -> dict[str, Any]:

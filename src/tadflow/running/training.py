@@ -1,6 +1,7 @@
 """What the training rules read and write."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,19 +18,29 @@ from tadflow.paths import write_text
 from tadflow.report.card import write_card
 from tadflow.running import shards
 from tadflow.running.cache import EMITTER_CHEMISTRY, Cache
+from tadflow.running.layout import Molecule
 from tadflow.running.results import Results
 from tadflow.running.stages import chemistry_settings
 
 
 def write_set(snakemake: Any, settings: Settings, for_esin: bool) -> None:
     """The outputs `measurements`, and `molecules` for the chemistry to be planned from."""
-    found = assemble(settings, for_esin)
+    found = assemble(settings, _stored_chemistry(settings) if for_esin else None)
     found.save(snakemake.output.measurements)
     structures = found.measurements["structure"].drop_duplicates()
     write_table(structures.to_frame("smiles"), snakemake.output.molecules)
-    if for_esin and settings.training.public_data:
-        Cache(settings).unpack(EMITTER_CHEMISTRY)
-        shards.unpack(Cache(settings))
+
+
+def _stored_chemistry(settings: Settings) -> Callable[[str], bool]:
+    """Put tadflow's own chemistry of public emitters into the cache; tell which structures have it.
+
+    Other settings of the chemistry thus compute the same emitters anew, and no others.
+    """
+    cache = Cache(Settings(cache=settings.cache))
+    stored = set()
+    if settings.training.public_data:
+        stored = cache.unpack(EMITTER_CHEMISTRY) | shards.unpack(cache)
+    return lambda structure: cache.entry("vibrations", Molecule(structure, 0)) in stored
 
 
 def of_job(snakemake: Any, settings: Settings) -> Training:
