@@ -43,7 +43,7 @@ class Stage:
             ) from None
 
     def seconds(self, settings: Settings, atom_count: int) -> float:
-        """Expected on one core. The law is a rough fit to the timings of docs/speed.md."""
+        """Allowed on one core: about thrice docs/speed.md's, for slower nodes and second tries."""
         return self.seconds_at_100_atoms * (0.05 + (atom_count / 100) ** 2.5)
 
     def memory_mb(self, atom_count: int) -> float:
