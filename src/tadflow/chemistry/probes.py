@@ -73,7 +73,7 @@ class Probes:
             self.directions = np.column_stack([self.directions, direction])
             self.products = np.column_stack([self.products, product])
             self._dipole_slopes_e = np.column_stack([self._dipole_slopes_e, dipole_slope])
-            self._check_symmetry()
+        self._check_symmetry()  # only now: the first two or three could differ by chance
 
     def dipole_derivatives_e(self) -> NDArray:
         """dμ/dx (3, 3N). MOPAC's field misses the p-d part of the dipole, which the probes see."""
