@@ -12,6 +12,7 @@ from rdkit.Chem import rdMolTransforms
 
 from tadflow.chemistry import conformer, folds, rotors, search, seeds
 from tadflow.chemistry.internals import Internals
+from tadflow.chemistry.engines.gfnff import ForceField
 from tadflow.chemistry.structure import check_identity, placed, with_hydrogens
 from tadflow.chemistry.units import HARTREE_KCAL_MOL
 from tadflow.config import ConformerSettings
@@ -141,3 +142,14 @@ def test_seeds_keep_the_order_of_hydrogens_that_the_smiles_spells_out(smiles):
     for mol in seeds.isomers(with_hydrogens(smiles)):
         for positions in seeds.embed(mol, 2, seed=0):
             check_identity(mol, positions, "embedding")
+
+
+def test_two_arms_on_a_ketone_are_found_stacked(monkeypatch):
+    arm = "-n2c3ccccc3c3cc(-n4c5ccccc5c5ccccc54)ccc32"
+    mol = with_hydrogens(Chem.CanonSmiles(f"O=C(c1ccc({arm})cc1)c1ccc({arm})cn1"))
+    stacked = search.low_conformers(mol, 0, 1)[0]
+    monkeypatch.setattr(search, "HINGE", Chem.MolFromSmarts("[Xe]"))
+    spread = search.low_conformers(mol, 0, 1)[0]
+    field = ForceField(mol, spread)
+    assert field(stacked)[0] < field(spread)[0] - 1
+    assert stacked.var(axis=0).sum() < 0.8 * spread.var(axis=0).sum()

@@ -28,6 +28,9 @@ JUDGED_KCAL_MOL, CONVERGED_KCAL_MOL, HIDDEN_GAIN_KCAL_MOL = 0.5, 0.01, 1.5
 GRADIENT_LIMIT = 60
 SAME_ENERGY_KCAL_MOL = 0.2
 SAME_START_ANGSTROM, SAME_BASIN_ANGSTROM, SAME_MINIMUM_ANGSTROM = 0.04, 0.03, 0.12  # see `_shape`
+# Two arms on a sulfone, ketone or the like can stack only if it bends, which no rotor does.
+HINGE = Chem.MolFromSmarts("[!R;X4,X2&!^1,$(C=O)](-[R])-[R]")
+SQUEEZE_KCAL_MOL_ANGSTROM2, SQUEEZED_KCAL_MOL, SQUEEZE_GRADIENTS = 0.04, 0.3, 20
 SKELETON = Chem.MolFromSmarts("[!#1;!$([CH3]);!F]")
 
 
@@ -52,7 +55,10 @@ def _search(mol: Chem.Mol, seed: int, effort: int) -> list[NDArray]:
         raise CalculationError("no seed kept its bonds and stereochemistry under GFN-FF")
     minima.relax(folds.axial_forms(mol, minima.found[0].positions_angstrom))
     if turning := rotors.find_rotors(mol):
-        _turn_rotors(minima, turning, np.random.default_rng(seed), effort)
+        rng = np.random.default_rng(seed)
+        _turn_rotors(minima, turning, rng, effort)
+        if mol.HasSubstructMatch(HINGE):
+            _stack_arms(minima, turning, rng, effort)
 
     best, *other_folds = minima.lowest_of_each_fold()
     ceiling = best.energy_kcal_mol + WINDOW_KCAL_MOL
@@ -84,6 +90,16 @@ def _turn_rotors(
             parents = minima.found[:1]
 
 
+def _stack_arms(
+    minima: "_Minima", turning: list[rotors.Rotor], rng: np.random.Generator, effort: int
+) -> None:
+    """Squeeze the best two folds, and turn the rotors of the best while its hinge is bent."""
+    with suppress(CalculationError):
+        squeezed = [minima.squeezed(one) for one in minima.lowest_of_each_fold()[:2]]
+        rotamers = rotors.anneal(minima.mol, turning, squeezed[0], rng)
+        minima.relax(squeezed + minima.distinct(rotamers, SAME_START_ANGSTROM, 2 * effort))
+
+
 class _Minima:
     """The GFN-FF minima found so far, lowest first."""
 
@@ -108,6 +124,19 @@ class _Minima:
                         self._add(relaxation.energy_kcal_mol, relaxation.positions_angstrom)
                         break
                     relaxation.step()
+
+    def squeezed(self, minimum: Minimum) -> NDArray:
+        """Its positions after a weak spring has drawn each atom towards the centre."""
+
+        def surface(positions: NDArray) -> tuple[float, NDArray]:
+            energy, gradient = self._field(positions)
+            offsets = positions - positions.mean(axis=0)
+            pull = SQUEEZE_KCAL_MOL_ANGSTROM2 * offsets
+            return energy + np.vdot(pull, offsets) / 2, gradient + pull
+
+        relaxation = Relaxation(surface, self._internals, minimum.positions_angstrom)
+        relaxation.run(SQUEEZED_KCAL_MOL, SQUEEZE_GRADIENTS)
+        return relaxation.positions_angstrom
 
     def _add(self, energy_kcal_mol: float, positions: NDArray) -> None:
         check_identity(self.mol, positions, "GFN-FF")

@@ -13,6 +13,7 @@ from tadflow.chemistry.units import INTENSITY_KM_MOL, WAVENUMBER_CM1
 
 # About how far an intense, well separated mode lies from that of MOPAC's full Hessian.
 RELATIVE_INTENSITY_ERROR, FREQUENCY_ERROR_CM1 = 0.08, 2.0
+LINE_WIDTH_CM1 = 30.0
 CONTENDERS = 12  # weaker modes have no chance of a place
 DRAWS = 4000  # give each share to within 0.01
 LEAST_SHARE = 0.02  # a mode with less is not worth its storage
@@ -56,6 +57,16 @@ def strongest(spectrum: Spectrum, positions_angstrom: NDArray) -> Vibrations:
         spectrum.modes[:, order[kept]].T.reshape(kept.sum(), -1, 3).astype(np.float32),
         shares / shares.sum(axis=1, keepdims=True),
     )
+
+
+def likeness(one: Spectrum, other: Spectrum) -> float:
+    """The cosine between two spectra whose lines are broadened to `LINE_WIDTH_CM1`."""
+
+    def overlap(a: Spectrum, b: Spectrum) -> float:
+        apart = (a.frequencies_cm1[:, None] - b.frequencies_cm1) / LINE_WIDTH_CM1
+        return a.intensities_km_mol @ 4 ** -np.minimum(apart**2, 50) @ b.intensities_km_mol
+
+    return overlap(one, other) / np.sqrt(overlap(one, one) * overlap(other, other) + 1e-12)
 
 
 def _place_shares(frequencies_cm1: NDArray, intensities_km_mol: NDArray) -> NDArray:

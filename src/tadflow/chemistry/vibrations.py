@@ -15,7 +15,7 @@ from tadflow.chemistry.internals import Internals
 from tadflow.chemistry.optimiser import Relaxation
 from tadflow.chemistry.probes import Probes, needs_care
 from tadflow.chemistry.records import Conformer, Vibrations
-from tadflow.chemistry.spectrum import Spectrum, harmonic, strongest
+from tadflow.chemistry.spectrum import Spectrum, harmonic, likeness, strongest
 from tadflow.chemistry.structure import SMALL_ATOMS
 from tadflow.config import VibrationSettings
 from tadflow.errors import CalculationError, FallbackWarning
@@ -26,9 +26,10 @@ CAREFUL_KCAL_MOL, CAREFUL_SCF_TOLERANCE = 0.002, 0.05
 SHAKE_ANGSTROM = 0.02  # enough to leave a symmetric saddle
 # The fewest that keep the bands of fitting/tuning_molecules.txt as right as docs/speed.md says.
 MIXED_PROBES, MODE_PROBES = 6, 4
+MOST_ROUNDS, SETTLED_COSINE = 3, 0.99  # of probes along modes, until they change little
 MIXING_POWER = 0.75  # of a mode's intensity, for its weight in a mixed probe
 FAINT_KM_MOL = 1.0  # added to each intensity, so that forbidden modes are probed too
-UNUSUAL_MISS = 1.6 * USUAL_MISS  # from here on, the probes are doubled
+UNUSUAL_MISS = 1.6 * USUAL_MISS  # from here on, the mixed probes are doubled
 
 
 def compute(mol: Chem.Mol, conformer: Conformer, settings: VibrationSettings) -> Vibrations:
@@ -95,12 +96,14 @@ def probed_spectrum(mol: Chem.Mol, positions_angstrom: NDArray, pm7: mopac.Pm7) 
     weights = (first.intensities_km_mol + FAINT_KM_MOL) ** MIXING_POWER
     mixtures = first.modes * weights @ draws
     probes.add(mixtures[:, :count])
-    unusual = np.sqrt(np.mean(misses() ** 2)) > UNUSUAL_MISS
-    if unusual:
+    if np.sqrt(np.mean(misses() ** 2)) > UNUSUAL_MISS:
         probes.add(mixtures[:, count:])
-    for _ in range(2 if unusual else 1):
-        spectrum = estimate()
+    spectrum = estimate()
+    for _ in range(MOST_ROUNDS):
         unknown = np.linalg.norm(probes.unexplored(spectrum.modes), axis=0)
         order = np.argsort(-spectrum.intensities_km_mol * unknown)
         probes.add(spectrum.modes[:, order[:MODE_PROBES]])
-    return estimate()
+        before, spectrum = spectrum, estimate()
+        if likeness(before, spectrum) > SETTLED_COSINE:
+            break
+    return spectrum
