@@ -27,8 +27,7 @@ from tadflow.chemistry.records import Conformer, Orbitals
 from tadflow.chemistry.structure import with_hydrogens
 from tadflow.features import tensors
 from tadflow.features.samples import Samples
-from tadflow.learning.bundle import Bundle
-from tadflow.learning.model import SHIPPED_ESIN
+from tadflow.learning.attention import esin_of
 from tadflow.running.layout import Molecule
 
 FINE_GRID_LEVEL, FINE_GRID_MOST_ATOMS = 2, 94  # beyond this the reference takes minutes
@@ -68,7 +67,7 @@ def agreement(mol: Chem.Mol, records: dict, folder: Path) -> dict[str, float]:
         tensors.compute(mol, conformer, modes, orbitals.compute(mol, conformer)),
     ]
     samples = Samples.of([Chem.RemoveHs(mol)] * 2, records={"tensors": both})
-    plqy = Bundle.load(SHIPPED_ESIN).predict(samples)["plqy_percent"]
+    plqy = esin_of().predict(samples)["plqy_percent"]
     ours, theirs = (references.gfn1_kcal_mol(mol, one) for one in (records["conformer"], conformer))
     return {
         "above_chain_kcal_mol": ours - theirs,

@@ -16,7 +16,7 @@ from pathlib import Path
 import pandas as pd
 
 from tadflow.paths import WORKFLOW
-from workflow import CORES, TADFLOW, clocked, library
+from workflow import TADFLOW, clocked, library
 
 QC_OUTPUT = WORKFLOW / "tests/data/qc/control_5050.log"
 OUT = ["-o", "out.csv"]
@@ -29,7 +29,7 @@ CALLS = {
         ["--top", "{n}", "--format", "orca", "-o", "dft"],
         "export('dft', top={n})",
     ),
-    "improve": ((1, 3, 30), ["any.csv", *OUT], "improve('any.csv')"),
+    "improve": ((1, 2, 20), ["any.csv", *OUT], "improve('any.csv')"),
     "hosts": ((1, 10, 100), ["any.csv", *OUT], "hosts('any.csv')"),
     "enumerate": ((1, 5, 50), ["--donors", "donors.csv", *OUT], "enumerate('donors.csv')"),
     "funnel": (
@@ -63,7 +63,7 @@ def input_writer(top: Path, labels: Path | None) -> Callable[[Path, int], None]:
 def measure(commands: list[str], labels: Path | None, top: Path) -> None:
     """The function finds the chemistry that the command has cached, and so shows the rest."""
     write = input_writer(top, labels)
-    print(f"| Command, on {CORES} cores | Size | Seconds | Peak MB | Function: seconds | Peak MB |")
+    print("| Command | Size | CPU seconds | Peak MB | Function: CPU seconds | Peak MB |")
     print("|---|---|---|---|---|---|")
     for command in commands:
         sizes, arguments, call = CALLS[command]
@@ -81,7 +81,7 @@ def measure(commands: list[str], labels: Path | None, top: Path) -> None:
                 if command == "export":
                     clocked([*TADFLOW, "predict", "small.csv"], folder)
                 cost = clocked(way, folder)
-                cells += [f"{cost['wall_s']:.1f}", f"{cost['peak_mb']:.0f}"]
+                cells += [f"{cost['cpu_s']:.1f}", f"{cost['peak_mb']:.0f}"]
             print(f"| `{command}` | {size:,} | {' | '.join(cells)} |", flush=True)
 
 

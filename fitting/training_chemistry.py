@@ -1,4 +1,4 @@
-"""Compute the chemistry of Firefly-Geni's emitters with a PLQY, and pack it for the repository.
+"""Compute the chemistry of the public emitters with a PLQY, and pack it for the repository.
 
     ./run python fitting/training_chemistry.py compute TABLES_FOLDER --cores 16
     ./run python fitting/training_chemistry.py pack TABLES_FOLDER
@@ -17,7 +17,7 @@ from rdkit import Chem
 from tadflow.config import JobSettings, Settings
 from tadflow.data.sources import public_measurements
 from tadflow.running import shards
-from tadflow.running.cache import Cache
+from tadflow.running.cache import EMITTER_CHEMISTRY, Cache
 from tadflow.running.calculation import resolve_all
 from tadflow.running.layout import Molecule
 from tadflow.running.parallel import parallel_map
@@ -27,16 +27,20 @@ TIME_LIMIT_FACTOR = 500  # limits are by the clock, and a run like this often ge
 
 
 def emitters(tables: Path) -> list[Molecule]:
-    """Paper by paper, without the structures flagged as doubtful."""
+    """Deep4Chem's, then Firefly-Geni's paper by paper, without those flagged as doubtful."""
     table = public_measurements(["firefly"], tables, tables)
     trusted = table["structure"].isin(table.loc[table["scored"], "structure"])
     table = table[trusted & (table["target"] == "plqy_percent")]
     papers = np.random.default_rng(0).permutation(sorted(set(table["group"])))
-    structures = table.set_index("group").loc[papers, "structure"].unique()
+    shipped = public_measurements(["deep4chem"], tables, tables)
+    shipped = shipped.query("source == 'deep4chem' and target == 'plqy_percent'")
+    in_order = table.set_index("group").loc[papers, "structure"]
+    structures = dict.fromkeys([*shipped["structure"], *in_order])
     return [Molecule(s, Chem.MolFromSmiles(s).GetNumAtoms(onlyExplicit=False)) for s in structures]
 
 
 def compute(cache: Cache, molecules: list[Molecule], stages: list[str], cores: int) -> None:
+    cache.unpack(EMITTER_CHEMISTRY)
     shards.unpack(cache)
     for stage in stages:
         import_module(f"tadflow.{STAGES[stage].module}")  # once, rather than in every fork
@@ -63,7 +67,7 @@ def pack(cache: Cache, molecules: list[Molecule], stages: list[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("action", choices=["compute", "pack"])
-    parser.add_argument("tables", type=Path, help="a folder that holds Firefly-Geni's table")
+    parser.add_argument("tables", type=Path, help="a folder that holds the public tables")
     parser.add_argument("--cache", type=Path, default=Path("cache"))
     parser.add_argument("--cores", type=int, default=1)
     parser.add_argument("--stages", nargs="+", choices=STAGES, default=CHEMISTRY)

@@ -11,8 +11,8 @@ from rdkit import Chem
 from rdkit.Chem import rdMolTransforms
 
 from tadflow.chemistry import conformer, folds, rotors, search, seeds
-from tadflow.chemistry.internals import Internals
 from tadflow.chemistry.engines.gfnff import ForceField
+from tadflow.chemistry.internals import Internals
 from tadflow.chemistry.structure import check_identity, placed, with_hydrogens
 from tadflow.chemistry.units import HARTREE_KCAL_MOL
 from tadflow.config import ConformerSettings

@@ -104,16 +104,18 @@ def test_the_rules_evaluate_methods_and_examine_a_model_s_attention(snakemake, t
     config = [
         "training={labels: labels.csv, public_data: false}",
         "evaluated_methods=[paper-fingerprint]",
+        "evaluated_sizes=[20, 939]",
         f"model={FORMAT1 / 'plqy'}",
     ]
     snakemake(tmp_path, "evaluation", "attention", "--config", *config)
 
     results = tmp_path / "results"
-    table = pd.read_csv(results / "evaluation.csv").set_index(["split", "method"])
-    assert table["count"].unstack()["paper-fingerprint"].tolist() == [30, 30, 6]
-    for errors in (table["mae"]["by_paper"], table["mae"]["random"]):
-        assert errors["paper-fingerprint"] < errors["median"]
-    assert (results / "evaluation.md").read_text().count("| paper-fingerprint |") == 3
+    sizes = pd.read_csv(results / "evaluation.csv").set_index(["emitters", "split", "method"])
+    assert sizes["count"][:, "by_paper", "paper-fingerprint"].to_dict() == {20: 20, 30: 30}
+    table = sizes.loc[30]
+    assert table["count"].unstack()["paper-fingerprint"].tolist() == [30, 6]
+    assert table["mae"]["by_paper", "paper-fingerprint"] < table["mae"]["by_paper", "median"]
+    assert (results / "evaluation.md").read_text().count("| paper-fingerprint |") == 4
 
     weights = pd.read_csv(results / "attention.csv").merge(recorded, on="smiles")
     assert len(weights) == 30

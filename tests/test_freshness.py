@@ -21,7 +21,7 @@ from tadflow.running import housekeeping, launch, stamps
 
 CONTENTS = {"a": f"id,smiles\nx,{BENZENE}\n", "b": f"id,smiles\nx,{BENZONITRILE}\n"}
 # The input file's contents, and those of the folder of the user's model.
-STATES = [("a", None), ("b", None), ("a", "measured"), ("a", "plqy")]
+STATES = [("a", None), ("b", None), ("a", "measured"), ("a", "properties")]
 TABLE, SDF = "results/plqy_predictions.csv", "results/geometries.sdf"
 BOOKKEEPING = [".snakemake", ".tadflow"]
 

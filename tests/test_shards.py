@@ -21,7 +21,7 @@ def test_shards_are_only_added_to_and_rebuild_the_tensors(computed, shared_cache
     assert (folder / "conformer/0001.json.xz").read_bytes() == before
 
     empty = Cache(Settings(cache=tmp_path / "cache"))
-    shards.unpack(empty, folder)
+    assert shards.unpack(empty, folder) == set(empty.folder.rglob("*.npz"))
     assert all(empty.load(stage, FIRST) for stage in STAGES) and empty.load("conformer", SECOND)
     rebuilt = resolve(empty, "tensors", FIRST).record
     for name, array in vars(expected).items():

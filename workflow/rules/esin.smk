@@ -5,6 +5,7 @@ EVALUATED = SETTINGS.evaluated_methods or [
     "fingerprint_trees",
     "ensemble",
     f"esin-{TRAINING.variant}",
+    f"esin-{TRAINING.variant}-without_vibrations",
     *(f"paper-{variant}" for variant in get_args(configuration.Variant)),
     *(f"paper-fc_attention-without_{part}" for part in get_args(configuration.Ablation)),
 ]
@@ -72,3 +73,21 @@ rule attention:
         models=[SHIPPED, SETTINGS.model],
     script:
         "../scripts/attention.py"
+
+
+rule train_quantum:
+    """What `predict` lays on top of the screen: opinions from the excited states and from ESIN."""
+    input:
+        unpack(planned("esin_set")),
+        measurements=rules.training_set.output.measurements,
+        folds=expand(rules.cross_validate.output, fold=range(5)),
+    output:
+        model="results/quantum_model/model.npz",
+        card="results/quantum_model/card.json",
+    threads: 1
+    resources:
+        **fitting_resources(memory_mb=8000),
+    params:
+        **TRAINING_PARAMS,
+    script:
+        "../scripts/train_quantum.py"

@@ -15,7 +15,8 @@ from tadflow.features.graphs import Floats
 from tadflow.learning.bundle import Bundle
 from tadflow.learning.dataset import Dataset
 from tadflow.learning.estimators.esin import ATTENTION, Esin, once_for_each_molecule
-from tadflow.learning.model import SHIPPED_ESIN
+from tadflow.learning.estimators.opinion import Opinion
+from tadflow.learning.model import SHIPPED_QUANTUM
 
 PLQY = "plqy_percent"
 FEWEST_IN_SERIES = 3
@@ -28,8 +29,7 @@ def examine(
 
     The weights are those of the model's ESIN or, if it has none, of the shipped one.
     """
-    bundles = map(Bundle.load, filter(None, [SHIPPED_ESIN, model]))
-    *_, esin = (step for one in bundles for step in one.steps if isinstance(step, Esin))
+    esin = esin_of(model)
     if PLQY not in data.targets:
         raise TadflowError("attention is compared with PLQY, and no training label is one")
     data = once_for_each_molecule(data.labelled([PLQY]))
@@ -60,6 +60,13 @@ def examine(
         "seeds": [findings(weights) for weights in by_seed],
         "seed_correlation": np.mean(agreement) if agreement else None,
     }
+
+
+def esin_of(model: Path | None = None) -> Esin:
+    bundles = map(Bundle.load, filter(None, [SHIPPED_QUANTUM, model]))
+    steps = (step for one in bundles for step in one.steps)
+    estimators = (step.estimator if isinstance(step, Opinion) else step for step in steps)
+    return [one for one in estimators if isinstance(one, Esin)][-1]
 
 
 def _in_series(data: Dataset, core_smarts: str) -> np.ndarray:

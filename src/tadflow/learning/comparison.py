@@ -1,4 +1,4 @@
-"""Methods side by side on ESIN's emitters: by paper, at random, and in the paper's one split."""
+"""Methods side by side on ESIN's emitters: by paper, and in the paper's one random split."""
 
 from collections.abc import Iterable
 
@@ -14,7 +14,6 @@ from tadflow.targets import TARGETS
 
 TITLES = {
     "by_paper": "five folds, whole papers or groups held out",
-    "random": "five folds at random",
     "random_8_2": "one random 8:2 split",
 }
 HEADERS = {
@@ -35,8 +34,10 @@ def held_out(name: str, data: Dataset, seed: int, sizes: Iterable[int] = ()) -> 
     tables, total = [], data.origins["molecule"].nunique()
     for size in sorted({min(size, total) for size in (*sizes, total)}):
         part = first_emitters(data, size, seed)
-        for split in ("by_paper", "random"):
-            folds = splits.SPLITS[split](part.origins, seed=seed)
+        by_paper = splits.by_paper(part.origins, seed=seed)
+        at_random = splits.at_random(part.origins, seed=seed)
+        # One fold alone gets no intervals, so its threshold is the plain one, as in the paper.
+        for split, folds in {"by_paper": by_paper, "random_8_2": at_random[:1]}.items():
             if folds:  # there are none by paper if there is only one paper
                 table = with_intervals(cross_validate(methods.method(name), part, folds, seed))
                 tables.append(table.assign(method=name, split=split, emitters=size))
@@ -58,8 +59,7 @@ def compared(tables: list[pd.DataFrame]) -> pd.DataFrame:
     medians = medians.assign(method="median", **{name: first[f"median_{name}"] for name in targets})
     rows, keys = [], ["emitters", "split", "method"]
     for table in (medians, *tables):
-        one_split = table.query("split == 'random' and fold == 0").assign(split="random_8_2")
-        for values, part in pd.concat([table, one_split]).groupby(keys):
+        for values, part in table.groupby(keys):
             rows += [
                 {"target": name, **dict(zip(keys, values, strict=True))}
                 | scores(scored_once(part, name), name)

@@ -92,6 +92,14 @@ class Dataset:
         tables = self.origins, self.values, self.weights, self.bounds, self.scored
         return Dataset(self.samples.take(rows), *(rows_of(table, rows) for table in tables))
 
+    def compacted(self) -> "Dataset":
+        """Without the molecules that no sample uses, so that no block is computed for those."""
+        used, index = np.unique(self.samples.index, return_inverse=True)
+        every = self.samples.molecules
+        records = {stage: [found[at] for at in used] for stage, found in every.records.items()}
+        molecules = Molecules([every.mols[at] for at in used], records)
+        return replace(self, samples=replace(self.samples, molecules=molecules, index=index))
+
     def labelled(self, targets: Sequence[str]) -> "Dataset":
         """The samples that can teach any of these targets."""
         return self.take(np.flatnonzero(self.weights.filter(targets).any(axis=1)))

@@ -44,7 +44,7 @@ class Training:
         """One fold's table, with `baseline_TARGET`; empty if there are too few groups for it."""
         repeat, place = divmod(number, splits.FOLDS)
         seed = self.settings.seed + repeat
-        for fold in self._folds(seed)[1]:
+        for fold in self.folds(seed)[1]:
             if fold.number == place:
                 table = held_out(methods.method(self.method), self.data, fold, seed)
                 other = methods.method(self.baseline)(self.data.take(fold.training), seed)
@@ -80,7 +80,7 @@ class Training:
             and groups[self.data.scored[name].notna()].nunique() < FEWEST_GROUPS
         ]
 
-    def _folds(self, seed: int) -> tuple[str, list[splits.Fold]]:
+    def folds(self, seed: int) -> tuple[str, list[splits.Fold]]:
         origins = self.data.origins
         by_paper = splits.by_paper(origins, seed=seed)
         if len(by_paper) > 1 and origins["group"].ne("").any():
@@ -101,7 +101,7 @@ class Training:
         return {
             "method": self.method,
             "baseline": self.baseline,
-            "split": self._folds(self.settings.seed)[0],
+            "split": self.folds(self.settings.seed)[0],
             "seed": self.settings.seed,
             "repeats": self.settings.repeats,
             "data": self.source.facts | counts,

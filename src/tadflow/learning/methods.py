@@ -30,7 +30,7 @@ def method(name: str) -> Method:
 
 def ensemble(data: Dataset, seed: int) -> list[Estimator]:
     """A Gaussian process and boosted trees; with enough molecules, a graph network too."""
-    emitters, targets = data.emitters(), _learnable(data)
+    emitters, targets = data.emitters(), learnable(data)
     members: list[tuple[Estimator, float, bool]] = [
         (GaussianProcess.fit(emitters, seed, targets), PROCESS_WEIGHT, False),
         (Boosting.fit(emitters, seed, targets), 1.0, False),
@@ -46,7 +46,7 @@ def ensemble(data: Dataset, seed: int) -> list[Estimator]:
 
 def refinement(data: Dataset, seed: int) -> list[Estimator]:
     """On top of the shipped model."""
-    return [Refinement.fit(data, seed, _learnable(data), shipped(data, seed))]
+    return [Refinement.fit(data, seed, learnable(data), shipped(data, seed))]
 
 
 def shipped(data: Dataset, seed: int) -> list[Estimator]:
@@ -55,10 +55,10 @@ def shipped(data: Dataset, seed: int) -> list[Estimator]:
 
 
 def fingerprint_trees(data: Dataset, seed: int) -> list[Estimator]:
-    return [FingerprintTrees.fit(data.emitters(), seed, _learnable(data))]
+    return [FingerprintTrees.fit(data.emitters(), seed, learnable(data))]
 
 
-def _learnable(data: Dataset) -> list[str]:
+def learnable(data: Dataset) -> list[str]:
     labelled = data.emitters().targets
     return [one.name for one in of_kind("measured") if one.name in labelled]
 

@@ -1,7 +1,7 @@
 """The model in use: the shipped bundles, with any of the user's own laid over them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from rdkit import Chem
 
+from tadflow.errors import TadflowError
 from tadflow.features.environment import stand_in_notes
 from tadflow.features.graphs import Floats
 from tadflow.features.samples import Samples
@@ -19,8 +20,8 @@ from tadflow.learning.joint import probability_within
 from tadflow.paths import SHIPPED
 from tadflow.targets import TARGETS, of_kind
 
-SHIPPED_PROPERTIES, SHIPPED_ESIN, SHIPPED_MEASURED = (
-    SHIPPED / name for name in ("properties", "plqy", "measured")
+SHIPPED_PROPERTIES, SHIPPED_MEASURED, SHIPPED_QUANTUM = (
+    SHIPPED / name for name in ("properties", "measured", "quantum")
 )
 DOMAIN_COLUMNS = ("in_domain", "novelty")
 Ranges = Mapping[str, tuple[float, float]]  # by target; an open side is infinite
@@ -33,11 +34,15 @@ class Model:
 
     @classmethod
     def load(cls, own_folders: Iterable[Path | None] = (), chemistry: bool = False) -> "Model":
-        """Later folders lie on top. ESIN is loaded only where there is `chemistry` to feed it."""
-        folders = [SHIPPED_PROPERTIES, *([SHIPPED_ESIN] if chemistry else []), SHIPPED_MEASURED]
-        own = [Bundle.load(folder) for folder in own_folders if folder]
+        """Later folders lie on top. With `chemistry`, its steps follow those of the screen."""
+        measured = shipped_bundle(SHIPPED_MEASURED)
+        if chemistry:
+            quantum = shipped_bundle(SHIPPED_QUANTUM)
+            card = measured.card | {"chemistry": quantum.card["chemistry"]}
+            measured = replace(measured, steps=[*measured.steps, *quantum.steps], card=card)
+        own = [_own_bundle(folder) for folder in own_folders if folder]
         own = own if chemistry else [_without_chemistry(bundle) for bundle in own]
-        return cls([shipped_bundle(folder) for folder in folders], own)
+        return cls([shipped_bundle(SHIPPED_PROPERTIES), measured], own)
 
     @property
     def bundles(self) -> list[Bundle]:
@@ -116,6 +121,16 @@ class Model:
 @cache
 def shipped_bundle(folder: Path) -> Bundle:
     return Bundle.load(folder)
+
+
+def _own_bundle(folder: Path) -> Bundle:
+    bundle = Bundle.load(folder)
+    if "against_screen" in bundle.card:
+        raise TadflowError(
+            f"{folder} holds only what `predict` lays on top of the shipped screen: "
+            "name a model that `train` wrote"
+        )
+    return bundle
 
 
 def _without_chemistry(bundle: Bundle) -> Bundle:

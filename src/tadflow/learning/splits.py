@@ -71,6 +71,3 @@ def _holding_out(groups: pd.Series, molecules: pd.Series, count: int, seed: int)
         if len(tested) and len(training):
             folds.append(Fold(number, training, tested))
     return folds
-
-
-SPLITS = {"by_paper": by_paper, "random": at_random, "by_building_block": by_building_block}

@@ -44,6 +44,11 @@ def from_scale(target: str, scaled: ArrayLike) -> Floats:
     return x
 
 
+def signed_root(values: ArrayLike) -> Floats:
+    x = np.asarray(values, dtype=float)
+    return np.sign(x) * np.sqrt(np.abs(x))
+
+
 def _widened_range(target: str) -> tuple[float, float]:
     least, most = TARGETS[target].limits
     return least - LOGIT_MARGIN * (most - least), (1 + 2 * LOGIT_MARGIN) * (most - least)

@@ -14,7 +14,7 @@ from tadflow.running.layout import Molecule, cache_entry
 from tadflow.running.stage import installed_version
 from tadflow.running.stages import CHEMISTRY, STAGES, method_digest, with_upstream
 
-EMITTER_CHEMISTRY = SHIPPED / "plqy" / "chemistry.zip"
+EMITTER_CHEMISTRY = SHIPPED / "quantum" / "chemistry.zip"
 PROPERTY_CHEMISTRY = SHIPPED / "properties" / "chemistry.zip"
 
 

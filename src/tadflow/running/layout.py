@@ -8,7 +8,9 @@ from tadflow.running.digests import digest
 
 RESULTS, LOGS = Path("results"), Path("logs")
 PREDICTIONS = RESULTS / "plqy_predictions.csv"
-MODEL_FOLDERS = [RESULTS / name for name in ("model", "property_model", "published_mlp")]
+MODEL_FOLDERS = [
+    RESULTS / name for name in ("model", "quantum_model", "property_model", "published_mlp")
+]
 
 WORK = Path(".tadflow")  # bookkeeping, which may be deleted between runs
 PLANS = WORK / "plans"  # the checked rows of each input file, and its batches

@@ -43,8 +43,11 @@ def _stored_chemistry(settings: Settings) -> Callable[[str], bool]:
     return lambda structure: cache.entry("vibrations", Molecule(structure, 0)) in stored
 
 
-def of_job(snakemake: Any, settings: Settings) -> Training:
-    """From the input `measurements`, with the chemistry of `planned` if the rule has that."""
+def of_job(snakemake: Any, settings: Settings, keep_all: bool = False) -> Training:
+    """From the input `measurements`, with the chemistry of `planned` if the rule has that.
+
+    Molecules without it are then left out, unless `keep_all`.
+    """
     source, records = TrainingSet.load(snakemake.input.measurements), {}
     measurements = source.measurements
     if results := _chemistry(snakemake, settings):
@@ -53,7 +56,8 @@ def of_job(snakemake: Any, settings: Settings) -> Training:
             stage: dict(zip(structures, found, strict=True))
             for stage, found in results.records.items()
         }
-        measurements = measurements[measurements["structure"].isin(structures[results.ok])]
+        if not keep_all:
+            measurements = measurements[measurements["structure"].isin(structures[results.ok])]
     return Training(source, Dataset.of(measurements, records), settings.training)
 
 

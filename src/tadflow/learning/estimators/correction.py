@@ -10,7 +10,6 @@ from typing import ClassVar
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 from scipy import special
 
 from tadflow.features.graphs import Floats
@@ -19,6 +18,7 @@ from tadflow.learning.dataset import Dataset
 from tadflow.learning.estimator import Estimator
 from tadflow.learning.estimators.bond_ensemble import ANGLE, GAP, NOVELTY, STRENGTH
 from tadflow.learning.stored import stored
+from tadflow.learning.transforms import signed_root
 
 # Only what does not grow with the molecule, since emitters are twice the size of the training set.
 DESCRIPTORS = [
@@ -103,11 +103,6 @@ class MeasuredAngle:
 
     def predict(self, samples: Samples) -> pd.DataFrame:
         return samples[self.block][[ANGLE]]
-
-
-def signed_root(values: ArrayLike) -> Floats:
-    x = np.asarray(values, dtype=float)
-    return np.sign(x) * np.sqrt(np.abs(x))
 
 
 def _mixed(terms: Floats, calculated: Floats, learnt: Floats, clues: Floats) -> Floats:

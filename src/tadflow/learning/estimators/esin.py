@@ -19,7 +19,6 @@ from tadflow.targets import TARGETS, of_kind
 
 ATTENTION = tuple(f"attention_{name}" for name in ORBITAL_NAMES)
 PHASES = ("film", "solution", "neat")
-BATCH_SIZE = 32  # the paper's
 PREDICTION_BATCH = 256
 # The paper's rates suit PLQY from 0 to 1, a range of four deviations. Every target is scaled so.
 DEVIATIONS_PER_UNIT = 4
@@ -32,17 +31,32 @@ class Preset:
     epochs: int
     members: int
     knows_environment: bool
+    optimiser: dict[str, Any]  # for `training.Optimiser`
 
 
 def preset(name: str, variant: str) -> Preset:
-    """`paper` has the published rate and sizes. `esin` is sized for a few hundred emitters."""
+    """`paper` has the published rate, batch and sizes. `esin` was tuned on held-out papers."""
     if name == "paper":
         orbital, readout = (640, 384) if variant == "transformer" else (192, 64)
         widths = {"atom": 32, "fingerprint": 128, "orbital": orbital, "readout": readout}
-        settings = Preset({"dropout": 0.0}, 0.01, epochs=20, members=1, knows_environment=False)
+        settings = Preset(
+            {"dropout": 0.0},
+            learning_rate=0.01,
+            epochs=20,
+            members=1,
+            knows_environment=False,
+            optimiser={"batch_size": 32},
+        )
     else:
         widths = {"atom": 12, "fingerprint": 24, "orbital": 32, "readout": 32}
-        settings = Preset({"dropout": 0.2}, 0.003, epochs=10, members=3, knows_environment=True)
+        settings = Preset(
+            {"dropout": 0.3, "l2": 3e-3, "reads_environment": True},
+            learning_rate=0.007,
+            epochs=20,
+            members=3,
+            knows_environment=True,
+            optimiser={"batch_size": 64, "annealed": True, "huber_delta": 0.05},
+        )
     sizes = {f"{part}_width": width for part, width in widths.items()}
     return replace(settings, architecture=settings.architecture | sizes | {"variant": variant})
 
@@ -94,14 +108,14 @@ class Esin:
         blank = cls(target, values.mean(), unit, [], scales, without)
 
         arrays = blank._arrays(data.samples)
-        adam = training.Optimiser(settings.learning_rate, BATCH_SIZE)
+        adam = training.Optimiser(settings.learning_rate, **settings.optimiser)
         members = [
             training.fit(
                 EsinArchitecture(**settings.architecture),
                 adam,
                 lambda rows: _inputs(arrays, rows),
                 (values[:, None] - blank.centre) / unit,
-                weights=data.weights[[target]].to_numpy(),
+                weights=data.balanced_weights()[[target]].to_numpy(),
                 steps=adam.steps(settings.epochs, len(data)),
                 seed=member_seed,
             )

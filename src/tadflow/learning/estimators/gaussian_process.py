@@ -6,7 +6,6 @@ that the rest learns what carries over. They are left out of predictions.
 """
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -28,6 +27,8 @@ from tadflow.learning.similarity import ROWS_AT_ONCE, Neighbours
 from tadflow.learning.stored import stored
 from tadflow.learning.transforms import from_scale, to_scale
 
+FROM_STRUCTURE = "structure_descriptors"
+
 
 @stored("gaussian_process")
 @dataclass(frozen=True)
@@ -37,17 +38,25 @@ class GaussianProcess:
     neighbours: dict[str, Neighbours]
     regressions: dict[str, Regression]
     environment_names: list[str]
+    block: str = FROM_STRUCTURE  # of the descriptors
 
-    blocks: ClassVar = ("structure_descriptors", "fingerprints")
+    @property
+    def blocks(self) -> list[str]:
+        return [self.block, "fingerprints"]
 
     @classmethod
     def fit(
-        cls, data: Dataset, seed: int, targets: list[str], prior: pd.DataFrame | None = None
+        cls,
+        data: Dataset,
+        seed: int,
+        targets: list[str],
+        prior: pd.DataFrame | None = None,
+        block: str = FROM_STRUCTURE,
     ) -> "GaussianProcess":
         """With another model's predictions as its `prior`, it learns their errors."""
         distinct, places = data.samples.distinct()
-        scaler, counts = Scaler.fit(distinct["structure_descriptors"]), distinct["fingerprints"]
-        descriptors = scaler(distinct["structure_descriptors"])
+        scaler, counts = Scaler.fit(distinct[block]), distinct["fingerprints"]
+        descriptors = scaler(distinct[block])
         neighbours = {name: Neighbours.of(counts[name]) for name in FINGERPRINTS}
         similarities = fingerprint_kernels(
             neighbours[x].similarity(counts[x]) for x in FINGERPRINTS
@@ -59,9 +68,8 @@ class GaussianProcess:
             mean = 0.0 if prior is not None and target in prior else labels.mean()
             fitting = Fitting(data.take(rows), places[rows], target)
             regressions[target] = fitting.solve(labels, mean, descriptors, similarities, seed)
-        return cls(
-            scaler, descriptors, neighbours, regressions, list(environment_features(distinct))
-        )
+        environment_names = list(environment_features(distinct))
+        return cls(scaler, descriptors, neighbours, regressions, environment_names, block)
 
     def predict(self, samples: Samples, prior: pd.DataFrame | None = None) -> pd.DataFrame:
         distinct, places = samples.distinct()
@@ -77,7 +85,7 @@ class GaussianProcess:
 
     def _effects(self, samples: Samples) -> Floats:
         """(molecule, target, environment feature): the slope of each feature for that molecule."""
-        descriptors, counts = self.scaler(samples["structure_descriptors"]), samples["fingerprints"]
+        descriptors, counts = self.scaler(samples[self.block]), samples["fingerprints"]
         regressions = list(self.regressions.values())
         weighted = [
             [x[:, one.columns] * one.column_weights for x in (descriptors, self.descriptors)]

@@ -64,16 +64,34 @@ class GapFromPhysics:
     blocks: ClassVar = ("structure_descriptors",)
 
     def predict(self, samples: Samples) -> pd.DataFrame:
-        descriptors = samples["structure_descriptors"]
-        calculated, learnt = _calculated_gap_ev(descriptors), samples.earlier[GAP]
-        is_inverted = (descriptors["is_inverted-gap"] > 0) & (calculated < 0)
-        log_odds = samples.earlier[LOG_ODDS] + NO_DESIGN_LOG_ODDS * descriptors["is_other"]
-        share = np.where(is_inverted, 1, np.interp(log_odds, SHARE_LOG_ODDS, CALCULATED_SHARES))
-        table = pd.DataFrame({GAP: learnt + share * (calculated - learnt)})
-        if RATE in samples.earlier:
-            fastest = LOG10_FASTEST_RATE - table[GAP] / EV_PER_DECADE
-            table[RATE] = samples.earlier[RATE].clip(upper=fastest.clip(LOG10_SLOWEST_RATE))
-        return table
+        calculated = _calculated_gap_ev(samples["structure_descriptors"])
+        return _gap_moved(samples, calculated - samples.earlier[GAP])
+
+
+@stored("gap_from_states")
+@dataclass(frozen=True)
+class GapFromStates:
+    """After `GapFromPhysics`: the excited-state calculation takes the π-electron model's place.
+
+    It is the better one for ordinary molecules, but overstates multi-resonance gaps.
+    """
+
+    blocks: ClassVar = ("structure_descriptors", "calculated_states")
+
+    def predict(self, samples: Samples) -> pd.DataFrame:
+        if GAP not in samples.earlier:
+            return pd.DataFrame(index=range(len(samples)))
+        descriptors, states = samples["structure_descriptors"], samples["calculated_states"]
+        change_ev = states["s1_ev"] - states["t1_ev"] - _calculated_gap_ev(descriptors)
+        return _gap_moved(samples, np.where(_alternates(descriptors), 0, change_ev))
+
+
+def calculated_share(samples: Samples) -> Floats:
+    """How much of the gap is calculated rather than learnt: 0 for a molecule like the emitters."""
+    descriptors = samples["structure_descriptors"]
+    is_inverted = (descriptors["is_inverted-gap"] > 0) & (_calculated_gap_ev(descriptors) < 0)
+    log_odds = samples.earlier.get(LOG_ODDS, np.inf) + NO_DESIGN_LOG_ODDS * descriptors["is_other"]
+    return np.where(is_inverted, 1, np.interp(log_odds, SHARE_LOG_ODDS, CALCULATED_SHARES))
 
 
 def likeness(samples: Samples) -> Floats:
@@ -82,11 +100,22 @@ def likeness(samples: Samples) -> Floats:
     return special.expit(STEEPNESS * (log_odds - EVEN_LOG_ODDS))
 
 
+def _gap_moved(samples: Samples, change_ev: Floats) -> pd.DataFrame:
+    table = pd.DataFrame({GAP: samples.earlier[GAP] + calculated_share(samples) * change_ev})
+    if RATE in samples.earlier:
+        fastest = LOG10_FASTEST_RATE - table[GAP] / EV_PER_DECADE
+        table[RATE] = samples.earlier[RATE].clip(upper=fastest.clip(LOG10_SLOWEST_RATE))
+    return table
+
+
 def _calculated_gap_ev(descriptors: pd.DataFrame) -> Floats:
     """Double excitations narrow a gap only where hole and electron lie on alternate atoms."""
-    alternates = descriptors["is_multi-resonance"] + descriptors["is_inverted-gap"] > 0
     widest = descriptors[["gap_ev", "singles_gap_ev"]].max(axis=1)
-    return np.where(alternates, descriptors["gap_ev"], widest)
+    return np.where(_alternates(descriptors), descriptors["gap_ev"], widest)
+
+
+def _alternates(descriptors: pd.DataFrame) -> pd.Series:
+    return descriptors["is_multi-resonance"] + descriptors["is_inverted-gap"] > 0
 
 
 def _traits(samples: Samples) -> pd.DataFrame:

@@ -26,6 +26,7 @@ class EsinArchitecture:
     readout_width: int
     dropout: float = 0.0
     l2: float = 1e-4
+    reads_environment: bool = False  # beside the orbitals, and not only as an offset
 
     def build(self, shapes: Shapes) -> keras.Model:
         """From `esin_tensors.unpadded`, and an `environment` (molecule, column) if there is one.
@@ -53,12 +54,16 @@ class EsinArchitecture:
             pooled, outputs = self._self_attention(orbitals, read("which_orbital"))
         else:
             pooled, outputs = self._fc_attention(orbitals)
-        hidden = self._dense("readout", self.readout_width)(self._dropped(pooled))
+        pooled = self._dropped(pooled)
+        environment = read("environment") if "environment" in shapes else None
+        if environment is not None and self.reads_environment:
+            pooled = ops.concatenate([pooled, environment], -1)
+        hidden = self._dense("readout", self.readout_width)(pooled)
         # Linear, and clipped only in use: at the paper's rate a sigmoid saturates for good.
         score = self._dense("score", 1, None)(hidden)
-        if "environment" in shapes:
+        if environment is not None:
             offset = layers.Dense(1, kernel_initializer="zeros", name="environment_offset")
-            score = score + offset(read("environment"))
+            score = score + offset(environment)
         return keras.Model(inputs, {"values": OUTPUT_SCALE * score} | outputs)
 
     def _aggregated(self, read: Any) -> Tensor:
