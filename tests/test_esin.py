@@ -115,6 +115,8 @@ def test_the_rules_evaluate_methods_and_examine_a_model_s_attention(snakemake, t
     table = sizes.loc[30]
     assert table["count"].unstack()["paper-fingerprint"].tolist() == [30, 6]
     assert table["mae"]["by_paper", "paper-fingerprint"] < table["mae"]["by_paper", "median"]
+    one_split = table.loc["random_8_2", "paper-fingerprint"]
+    assert np.isnan(one_split["coverage"]) and one_split["accuracy"] >= 0.5
     assert (results / "evaluation.md").read_text().count("| paper-fingerprint |") == 4
 
     weights = pd.read_csv(results / "attention.csv").merge(recorded, on="smiles")

@@ -79,11 +79,10 @@ def test_chemistry_moves_an_emitter_a_little_and_gives_a_ketone_its_n_pi_star_ga
     predicted = model.predict(Samples.of(mols, records=records))
 
     assert 0 < abs(predicted["emission_nm"][0] - screened["emission_nm"][0]) < 15
-    assert predicted["emission_nm"].between(predicted["emission_low"], predicted["emission_high"])[
-        0
-    ]
+    assert predicted.eval("emission_low < emission_nm < emission_high")[0]
     # Measured: 0.25 eV for benzophenone, and 1.45 for anthracene.
     assert predicted["delta_est_ev"][1] < 0.6 < screened["delta_est_ev"][1]
+    assert predicted[RATE][1] > screened[RATE][1]  # the wider gap's limit is lifted
     assert predicted["delta_est_ev"][2] == pytest.approx(1.45, abs=0.35)
 
     failed = records | {stage: [None] * 3 for stage in ("photophysics", "tensors")}

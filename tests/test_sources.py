@@ -10,7 +10,8 @@ import pandas as pd
 import pytest
 from rdkit import Chem
 
-from tadflow.data import cleaning, measurements, papers
+from tadflow.config import Settings
+from tadflow.data import cleaning, measurements, papers, training_set
 from tadflow.data.sources import bu_peng, deep4chem, firefly, public_measurements, tadf_design
 from tadflow.errors import TadflowError
 
@@ -94,6 +95,23 @@ def test_deep4chem_tells_phases_and_tadf_emitters(tmp_path):
         [5, "solution", "water", "deep4chem_dyes"],
     ]
     assert set(found["group"]) == {"abc"} and not found["scored"].any()
+
+
+def test_esin_s_set_has_only_the_yields_of_emitters_with_chemistry(tmp_path, monkeypatch):
+    monkeypatch.setattr(training_set, "FEWEST_MOLECULES", 1)
+    rows = [(QAO, MCP, 0.11), ("c1ccccc1", "O", 0.05)]
+    table = pd.DataFrame(rows, columns=["Chromophore", "Solvent", "Quantum yield"])
+    table = table.reindex(columns=["Chromophore", "Solvent", *deep4chem.COLUMNS])
+    table = table.assign(**{"Reference": "10.1000/a", "Emission max (nm)": 470})
+    table.to_csv(tmp_path / next(iter(deep4chem.SOURCE.addresses)))
+    monkeypatch.setattr(deep4chem, "SOURCE", replace(deep4chem.SOURCE, sha256=""))
+    settings = Settings(training={"sources": ["deep4chem"], "deep4chem_folder": tmp_path})
+
+    assert len(training_set.assemble(settings).measurements) == 4
+    found = training_set.assemble(settings, lambda structure: True).measurements
+    assert cells(found, "target", "value", "scored") == [["plqy_percent", 11, True]]
+    with pytest.raises(TadflowError, match="no label"):
+        training_set.assemble(settings, lambda structure: False)
 
 
 def test_no_molecule_of_tadf_design_both_trains_and_tests(tmp_path):

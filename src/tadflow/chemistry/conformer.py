@@ -68,7 +68,9 @@ def _lowest(mol: Chem.Mol, starts: list[NDArray]) -> Conformer:
             if not relaxations:
                 raise
     best = best.finish(converged_kcal_mol, mol, "GFN1")
-    positions = handedness.oriented(mol, best.next_positions_angstrom())
+    positions = best.next_positions_angstrom()
+    check_identity(mol, positions, "GFN1 optimisation")
+    positions = handedness.oriented(mol, positions)
     energy_kcal_mol = best.energy_kcal_mol - best.expected_gain_kcal_mol
     return Conformer(positions, energy_kcal_mol / HARTREE_KCAL_MOL)
 

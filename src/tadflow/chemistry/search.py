@@ -86,8 +86,8 @@ def _turn_rotors(
             for one in minima.lowest_of_each_fold()
             if one.energy_kcal_mol < before.get(one.axial_count, np.inf) - WORTHWHILE_ROUND_KCAL_MOL
         ]
-        if not parents and finished < certain_rounds:
-            parents = minima.found[:1]
+        if finished < certain_rounds:
+            parents = [minima.found[0], *(one for one in parents if one is not minima.found[0])]
 
 
 def _stack_arms(

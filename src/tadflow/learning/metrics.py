@@ -23,6 +23,7 @@ def scores(rows: pd.DataFrame, target: str) -> dict[str, float]:
     rows = rows.dropna(subset=[target, f"measured_{target}"])
     if rows.empty:
         return {"count": 0}
+    rows = rows.dropna(axis=1, how="all")  # such as the intervals of a split that has none
     predicted, measured = rows[target].to_numpy(float), rows[f"measured_{target}"].to_numpy(float)
     errors = np.abs(predicted - measured)
     found = {

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from tadflow import storage
-from tadflow.config import Settings
+from tadflow.config import Settings, validated
 from tadflow.data.training_set import TrainingSet, assemble
 from tadflow.inputs.tables import write_table
 from tadflow.learning import stored
@@ -25,6 +25,10 @@ from tadflow.running.stages import chemistry_settings
 
 def write_set(snakemake: Any, settings: Settings, for_esin: bool) -> None:
     """The outputs `measurements`, and `molecules` for the chemistry to be planned from."""
+    if for_esin and not shards.TRAINING_CHEMISTRY.exists():  # a wheel has Deep4Chem's alone
+        sources = tuple(name for name in settings.training.sources if name != "firefly")
+        training = settings.training.model_copy(update={"sources": sources})
+        settings = settings.model_copy(update={"training": training})
     found = assemble(settings, _stored_chemistry(settings) if for_esin else None)
     found.save(snakemake.output.measurements)
     structures = found.measurements["structure"].drop_duplicates()
@@ -36,7 +40,7 @@ def _stored_chemistry(settings: Settings) -> Callable[[str], bool]:
 
     Other settings of the chemistry thus compute the same emitters anew, and no others.
     """
-    cache = Cache(Settings(cache=settings.cache))
+    cache = Cache(validated({"cache": settings.cache}))
     stored = set()
     if settings.training.public_data:
         stored = cache.unpack(EMITTER_CHEMISTRY) | shards.unpack(cache)

@@ -17,6 +17,7 @@ from tadflow.learning.dataset import Dataset
 from tadflow.learning.stored import stored
 
 GAP, RATE, LOG_ODDS = "delta_est_ev", "log10_krisc", "_emitter_log_odds"
+LEARNT_RATE = "_learnt_log10_krisc"
 LOG10_FASTEST_RATE = 13.0  # of a molecular vibration, in s⁻¹
 LOG10_SLOWEST_RATE = 2.0  # slower than this, a triplet decays first and no rate is measured
 EV_PER_DECADE = 0.0592  # kT ln 10 at 298 K
@@ -104,7 +105,9 @@ def _gap_moved(samples: Samples, change_ev: Floats) -> pd.DataFrame:
     table = pd.DataFrame({GAP: samples.earlier[GAP] + calculated_share(samples) * change_ev})
     if RATE in samples.earlier:
         fastest = LOG10_FASTEST_RATE - table[GAP] / EV_PER_DECADE
-        table[RATE] = samples.earlier[RATE].clip(upper=fastest.clip(LOG10_SLOWEST_RATE))
+        # Kept, since a later step may narrow the gap again.
+        table[LEARNT_RATE] = samples.earlier.get(LEARNT_RATE, samples.earlier[RATE])
+        table[RATE] = table[LEARNT_RATE].clip(upper=fastest.clip(LOG10_SLOWEST_RATE))
     return table
 
 
