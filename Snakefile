@@ -26,6 +26,5 @@ rule all:
     default_target: True
     input:
         rules.plqy_predictions.output,
-        rules.electronic_structure.output,
         rules.excited_states.output,
         rules.geometries.output,

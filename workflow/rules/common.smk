@@ -28,7 +28,7 @@ PREDICTION_PARAMS = {
     "qc_outputs": SETTINGS.properties.qc_outputs,
 }
 # The rules that describe the candidates. A run removes what they made from other settings.
-CANDIDATE_RULES = {"plqy_predictions", "property_predictions", "electronic_structure"}
+CANDIDATE_RULES = {"plqy_predictions", "property_predictions"}
 CANDIDATE_RULES |= {"excited_states", "geometries", "report"}
 PREDICTING_TARGETS = {"all", "report", "plqy_predictions", "electronic_structure"}
 

@@ -2,8 +2,8 @@ rule report:
     input:
         rules.geometries.output,
         unpack(candidates()),
-        table=rules.plqy_predictions.output[0],
-        electronic_structure=rules.electronic_structure.output[0],
+        table=rules.plqy_predictions.output.table,
+        electronic_structure=rules.plqy_predictions.output.electronic_structure,
     output:
         of_candidates("results/report.html", "report"),
     params:

@@ -1,8 +1,12 @@
 rule plqy_predictions:
+    """Both tables read every stage of every molecule, so they share a job."""
     input:
         unpack(candidates()),
     output:
-        of_candidates("results/plqy_predictions.csv", "predictions"),
+        table=of_candidates("results/plqy_predictions.csv", "predictions"),
+        electronic_structure=of_candidates(
+            "results/electronic_structure.csv", "electronic structure"
+        ),
     priority: 1  # the longest of the tables
     threads: table_threads
     params:
@@ -19,16 +23,6 @@ rule property_predictions:
     threads: table_threads
     params:
         models=[SHIPPED, SETTINGS.properties.model],
-    script:
-        "../scripts/table.py"
-
-
-rule electronic_structure:
-    input:
-        unpack(candidates()),
-    output:
-        of_candidates("results/electronic_structure.csv", "electronic structure"),
-    threads: table_threads
     script:
         "../scripts/table.py"
 

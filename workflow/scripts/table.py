@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from tadflow.running import job
 
 with job.running(snakemake) as settings:
@@ -6,5 +8,5 @@ with job.running(snakemake) as settings:
     from tadflow.running.results import Results
 
     results = Results.of(snakemake, settings)
-    table = getattr(tables, snakemake.rule)(results, settings, snakemake.threads)
-    write_table(table, snakemake.output[0])
+    for path in map(Path, snakemake.output):
+        write_table(getattr(tables, path.stem)(results, settings, snakemake.threads), path)

@@ -1,4 +1,4 @@
-"""The result tables. Each has a row for each input row, and is named as the rule that writes it."""
+"""The result tables. Each has a row for each input row, and is named as its file."""
 
 from typing import TYPE_CHECKING
 
