@@ -16,11 +16,10 @@ from conformers import Conformers
 from tadflow.chemistry import excited
 from tadflow.chemistry.photophysics import stage
 from tadflow.chemistry.photophysics.record import N_PI_STAR
+from tadflow.chemistry.units import HC_EV_NM
 from tadflow.data.sources import public_measurements
 from tadflow.features.emitter_class import MULTI_RESONANCE, emitter_class
 from tadflow.running.state_table import row
-
-EV_NM = 1239.84
 
 
 def calculated(smiles, conformers):
@@ -82,7 +81,10 @@ def measurements(public, conformers, count):
     )
     emission_ev = found["s1_vertical_ev"] - 2 * found["s1_reorganisation_ev"]
     compare(
-        "emission, eV", EV_NM / truth["emission_nm"], states=emission_ev, singles=found["ci_s1_ev"]
+        "emission, eV",
+        HC_EV_NM / truth["emission_nm"],
+        states=emission_ev,
+        singles=found["ci_s1_ev"],
     )
     for rate in ("log10_kr", "log10_krisc"):
         compare(rate, truth[rate], states=found[f"calculated_{rate}"])

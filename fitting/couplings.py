@@ -18,11 +18,11 @@ from state_labels import reserved
 from tadflow.chemistry import excited
 from tadflow.chemistry.singles import SHIFT_EV, Couplings
 from tadflow.chemistry.structure import with_hydrogens
+from tadflow.chemistry.units import HC_EV_NM
 from tadflow.data.sources import public_measurements
 from tadflow.running.layout import Molecule
 
 RECORD = Path(__file__).with_name("couplings_molecules.csv")
-EV_NM = 1239.84
 
 
 def fit_couplings(rows, conformers):
@@ -52,7 +52,7 @@ def fit_shift(rows, cache):
         {text: one.record.descriptors["ci_s1_ev"] for text, one in found.items() if one}
     )
     rows = rows[rows["structure"].isin(s1_ev.index)]
-    emission_ev = EV_NM / rows.groupby("structure")["value"].median()
+    emission_ev = HC_EV_NM / rows.groupby("structure")["value"].median()
     fitted_ev = SHIFT_EV + emission_ev.median() - s1_ev.median()
     print(f"SHIFT_EV in use: {SHIFT_EV}, fitted: {fitted_ev:.2f}, on {len(s1_ev)} emitters")
     return rows

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 from rdkit import Chem
 
+from tadflow.chemistry.units import HC_EV_NM
 from tadflow.data.measurements import molecule_key
 from tadflow.features.environment import describe
 from tadflow.learning.property_training import RESERVED, drawing_order
 
-EV_NM = 1239.84
 MOST_HEAVY_ATOMS = 80  # larger ones cost much, and teach the same
 INVERTED_MOLECULES = 100
 # How many of a paper's dyes are taken, if they share a motif with TADF emitters.
@@ -58,7 +58,7 @@ def collect(public: pd.DataFrame, data: Path, panel: Path) -> pd.DataFrame:
     )
     anchors = pd.DataFrame({"structure": N_PI_STAR_NM.keys(), "value": N_PI_STAR_NM.values()})
     anchors = anchors.assign(
-        value=EV_NM / anchors["value"],
+        value=HC_EV_NM / anchors["value"],
         molecule=anchors["structure"].map(molecule_key),
         source="textbook",
         label="n_pi_star_ev",
@@ -94,7 +94,9 @@ def _dyes(public: pd.DataFrame, tested: set[str]) -> pd.DataFrame:
     )
     kept = emitters.groupby("group").cumcount() < allowance
     rows = rows[rows["molecule"].isin(emitters["molecule"][kept])]
-    return rows.assign(label=rows["target"].str.replace("_nm", "_ev"), value=EV_NM / rows["value"])
+    return rows.assign(
+        label=rows["target"].str.replace("_nm", "_ev"), value=HC_EV_NM / rows["value"]
+    )
 
 
 def _inverted(data: Path) -> pd.DataFrame:
