@@ -18,10 +18,12 @@ from rdkit import Chem
 from tadflow import targets
 from tadflow.chemistry.records import Conformer, Orbitals, Vibrations
 from tadflow.chemistry.structure import with_hydrogens
+from tadflow.design import brief
 from tadflow.inputs.tables import write_table
 from tadflow.report.page import write_page
 from tadflow.running.report_data import own_measurements
 from tadflow.running.report_details import bonds, chemistry
+from tadflow.running.report_listing import listing
 
 COUNT, REJECTED, FAILED = 70, [20, 30], [8]
 MARKUP, FORMULA = '</script><img src=x onerror="alert(1)">', '=1+1, "a"'
@@ -396,3 +398,12 @@ def test_own_measurements_are_compared_without_the_molecules_in_training():
     )
     expected = {"values": {0: 90, 1: 50, 3: 70}, "mae": 7, "count": 2}
     assert own_measurements(rows, table) == {"plqy_percent": expected}
+
+
+def test_the_states_are_onsets_as_published_tables_give_them():
+    """DMAC-DPS peaks at 464 nm, about 80 wide, and its triplet's onset is at 2.91 eV."""
+    found = made_up(1)
+    row = found.table.assign(emission_nm="464", fwhm_nm="80", delta_est_ev="0.09")
+    checked = found.facts.assign(phase="film", host="", doping_wt_percent=np.nan, condition="")
+    facts = listing(row, checked, 0, brief.parse(), "molecules.csv").facts
+    assert facts["t1_ev"][0] == pytest.approx(2.91, abs=0.1)

@@ -112,5 +112,8 @@ def test_snakemake_report_works_as_typed_and_leaves_with_its_tables(tmp_path, sh
         [sys.executable, "-m", "snakemake", "report", *settings], cwd=tmp_path, check=True
     )
     assert (tmp_path / "results/report.html").stat().st_size
+    record = ["report", "--report", "record.html", *settings]
+    subprocess.run([sys.executable, "-m", "snakemake", *record], cwd=tmp_path, check=True)
+    assert "electronic_structure.csv" in (tmp_path / "record.html").read_text()
     package.predict([BENZENE], tmp_path, cache=shared_cache)
     assert not (tmp_path / "results/report.html").exists()

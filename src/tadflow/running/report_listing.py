@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from tadflow.chemistry import colour
-from tadflow.chemistry.units import HC_EV_NM
 from tadflow.design.brief import Brief, demands
+from tadflow.design.levels import singlet_onset_ev, triplet_onset_ev
 from tadflow.design.precedents import medium_in_words
 from tadflow.features.samples import ENVIRONMENT_COLUMNS
 from tadflow.report.contents import Contents
@@ -46,12 +46,10 @@ def numbers(cells: pd.Series) -> pd.Series:
 
 
 def _facts(table: pd.DataFrame, checked: pd.DataFrame) -> pd.DataFrame:
-    peak_nm, fwhm_nm, gap_ev, low_nm, high_nm = (
+    predicted = table[["emission_nm", "fwhm_nm", "delta_est_ev"]].apply(numbers)
+    peak_nm, fwhm_nm, low_nm, high_nm = (
         numbers(table[name]).to_numpy()
-        for name in (
-            *("emission_nm", "fwhm_nm", "delta_est_ev"),
-            *TARGETS["emission_nm"].interval_columns,
-        )
+        for name in ("emission_nm", "fwhm_nm", *TARGETS["emission_nm"].interval_columns)
     )
     xy = colour.chromaticity(peak_nm, fwhm_nm)
     along = [
@@ -63,6 +61,6 @@ def _facts(table: pd.DataFrame, checked: pd.DataFrame) -> pd.DataFrame:
         cie_x=xy[:, 0].round(2),
         cie_y=xy[:, 1].round(2),
         cie_interval=np.stack(along, axis=1).round(3).tolist(),
-        s1_ev=(HC_EV_NM / peak_nm).round(2),
-        t1_ev=(HC_EV_NM / peak_nm - gap_ev).round(2),
+        s1_ev=singlet_onset_ev(predicted).round(2),
+        t1_ev=triplet_onset_ev(predicted).round(2),
     )

@@ -73,7 +73,7 @@ export function statePanel(row) {
   return panel(
     "States",
     plot,
-    note("S₁ is the energy of the predicted emission peak, and T₁ that less the predicted gap."),
+    note("S₁ is the onset of the predicted emission, and T₁ that less the predicted gap."),
   );
 }
 
