@@ -20,14 +20,11 @@ import pandas as pd
 import references
 from rdkit import Chem
 
-from tadflow.chemistry import orbitals, spectrum, vibrations
+from tadflow.chemistry import vibrations
 from tadflow.chemistry.engines import mopac
 from tadflow.chemistry.isolation import run_isolated
 from tadflow.chemistry.records import Conformer, Orbitals
 from tadflow.chemistry.structure import with_hydrogens
-from tadflow.features import tensors
-from tadflow.features.samples import Samples
-from tadflow.learning.attention import esin_of
 from tadflow.running.layout import Molecule
 
 FINE_GRID_LEVEL, FINE_GRID_MOST_ATOMS = 2, 94  # beyond this the reference takes minutes
@@ -61,20 +58,12 @@ def agreement(mol: Chem.Mol, records: dict, folder: Path) -> dict[str, float]:
     inferred = vibrations.probed_spectrum(mol, positions, mopac.Pm7(mol))
     partnered, cosine = references.spectral_agreement(inferred, reference)
 
-    modes = spectrum.strongest(reference, positions)
-    both = [
-        records["tensors"],
-        tensors.compute(mol, conformer, modes, orbitals.compute(mol, conformer)),
-    ]
-    samples = Samples.of([Chem.RemoveHs(mol)] * 2, records={"tensors": both})
-    plqy = esin_of().predict(samples)["plqy_percent"]
     ours, theirs = (references.gfn1_kcal_mol(mol, one) for one in (records["conformer"], conformer))
     return {
         "above_chain_kcal_mol": ours - theirs,
         "partnered": partnered,
         "cosine": cosine,
         "hirshfeld_error": grid_error(mol, records["conformer"], records["orbitals"]),
-        "esin_plqy_difference": np.ptp(plqy),
     }
 
 
@@ -94,7 +83,6 @@ def main() -> None:
     print(table.round(3).to_string())
     print(f"\nCPU time, geometric mean: {np.exp(np.log(table['ratio']).mean()):.1f} times less")
     print(f"Modes with a partner: {table['partnered'].mean():.0%}")
-    print(f"Mean difference of ESIN's PLQY: {table['esin_plqy_difference'].mean():.1f} points")
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ BENZOPHENONE, ANTHRACENE = "O=C(c1ccccc1)c1ccccc1", "c1ccc2cc3ccccc3cc2c1"
 MEASURED = ["plqy_percent", "delta_est_ev", "emission_nm", "fwhm_nm", RATE]
 
 
-def made_up(screen_error, opinion_error, count=2000):
+def made_up(screen_error, opinion_error, count=2000, group=""):
     """Labels, and two estimates whose errors have these deviations at each novelty."""
     rng = np.random.default_rng(0)
     novelty, truth = rng.uniform(0.1, 0.6, count), rng.normal(5, 0.5, count)
@@ -40,7 +40,7 @@ def made_up(screen_error, opinion_error, count=2000):
         }
     )
     values, samples = pd.DataFrame({RATE: truth}), EMITTER.take(np.zeros(count, int))
-    origins = pd.DataFrame({"molecule": range(count)})
+    origins = pd.DataFrame({"molecule": range(count), "group": group})
     data = Dataset(samples, origins, values, 0 * values + count**0.5, 0 * values, values)
     return data.after(earlier)
 
@@ -59,6 +59,11 @@ def test_the_share_is_that_of_inverse_variances():
 
 def test_an_opinion_that_does_not_help_is_left_out():
     assert Blend.fit(made_up(lambda novelty: 0.03, 1.0), RATE, "states") is None
+
+
+def test_a_gain_in_one_paper_alone_is_no_evidence():
+    assert Blend.fit(made_up(lambda novelty: 0.4, 0.4), RATE, "states")
+    assert Blend.fit(made_up(lambda novelty: 0.4, 0.4, group="one"), RATE, "states") is None
 
 
 @given(st.floats(2, 8), st.floats(2, 8), st.floats(0, 1), st.floats(-5, 5), st.floats(-5, 5))
@@ -84,6 +89,7 @@ def test_chemistry_moves_an_emitter_a_little_and_gives_a_ketone_its_n_pi_star_ga
     assert predicted["delta_est_ev"][1] < 0.6 < screened["delta_est_ev"][1]
     assert predicted[RATE][1] > screened[RATE][1]  # the wider gap's limit is lifted
     assert predicted["delta_est_ev"][2] == pytest.approx(1.45, abs=0.35)
+    assert np.ptp(predicted["attention_lumo"]) > 0.02  # too heavy a penalty makes it a constant
 
     failed = records | {stage: [None] * 3 for stage in ("photophysics", "tensors")}
     without = model.predict(Samples.of(mols, records=failed))

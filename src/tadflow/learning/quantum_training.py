@@ -1,6 +1,6 @@
 """Training what `predict` lays on top of the screen, and comparing the two on the same emitters."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -25,7 +25,7 @@ PLQY, STATES = "plqy_percent", "calculated_states"
 OPINIONS = ("states", "esin")  # in the order in which they are heard
 NOVEL_SHARE = 0.2
 
-Fit = Callable[[Dataset], list[Estimator]]
+Fit = Callable[[Dataset], Sequence[Estimator]]
 
 
 def train(training: Training, screen: pd.DataFrame, card: dict[str, Any]) -> Bundle:
@@ -33,29 +33,36 @@ def train(training: Training, screen: pd.DataFrame, card: dict[str, Any]) -> Bun
     seed = training.settings.seed
     data, folds, screen = _with_chemistry(training, screen)
     data = data.after(screen)
-    heard = data.after(_held_out(data, folds, lambda part: opinions(part, seed)))
+    heard = data.after(_held_out(data, folds, lambda part: opinions(part, seed, learnable(part))))
     blended = _held_out(heard, folds, blends)
-    steps = [*opinions(data, seed), *blends(heard)]
+    compared = {target: _compared(screen, blended, target) for target in tested_targets(screen)}
+
+    # A target that gained nothing on held-out papers keeps the screen's value.
+    helped = [target for target, found in compared.items() if found["all"]["saved"] > 0]
+    used = [blend for blend in blends(heard) if blend.target in helped]
+    from_states = [blend.target for blend in used if blend.opinion == "states"]
     facts = {
         "emitters": data.origins["molecule"].nunique(),
-        "opinions_used": [[one.opinion, one.target] for one in steps if isinstance(one, Blend)],
-        "against_screen": {one: _compared(screen, blended, one) for one in tested_targets(screen)},
+        "opinions_used": [[blend.opinion, blend.target] for blend in used],
+        "against_screen": compared,
     }
-    return Bundle(steps, card=card | facts)
+    return Bundle([*opinions(data, seed, from_states), *used], card=card | facts)
 
 
-def opinions(data: Dataset, seed: int) -> list[Estimator]:
-    process = GaussianProcess.fit(data, seed, learnable(data), block=STATES)
-    steps: list[Estimator] = [GapFromStates(), Opinion("states", process)]
+def opinions(data: Dataset, seed: int, from_states: list[str]) -> list[Estimator]:
+    """ESIN is always among them, for the sake of its attention."""
+    steps: list[Estimator] = [GapFromStates()]
+    if from_states:
+        steps.append(Opinion("states", GaussianProcess.fit(data, seed, from_states, block=STATES)))
     if PLQY in data.targets:
         settings = esin.preset("esin", "fc_attention")
         steps.append(Opinion("esin", esin.Esin.fit(data, seed, PLQY, settings)))
     return steps
 
 
-def blends(data: Dataset) -> list[Estimator]:
+def blends(data: Dataset) -> list[Blend]:
     """Each learns from what those before it have left."""
-    steps: list[Estimator] = []
+    steps = []
     for opinion in OPINIONS:
         for target in learnable(data):
             given = column_of(opinion, target) in data.samples.earlier

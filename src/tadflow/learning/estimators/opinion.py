@@ -25,7 +25,6 @@ TYPICAL_NOVELTY, NOVELTY_STEP = 0.35, 0.15  # about the mean and deviation of he
 LARGEST_SHARE = 0.6
 USUAL_TERMS = np.array([-1.0, 0.0])  # a sixth, whatever the novelty: the fit is pulled towards it
 SMOOTHING = 0.1  # of the absolute error near zero, as a share of the usual error
-LEAST_GAIN = 0.003  # of the training error. An opinion that gains less is left out
 
 
 @stored("opinion")
@@ -66,15 +65,16 @@ class Blend:
         misses = to_scale(target, data.values[target]) - first
         weights, usual = data.balanced_weights()[target].to_numpy(), np.abs(misses).mean()
 
-        def error(shares: Floats | float) -> float:
-            return weights @ np.hypot((misses - shares * departure) / usual, SMOOTHING)
+        def errors(shares: Floats | float) -> Floats:
+            return weights * np.hypot((misses - shares * departure) / usual, SMOOTHING)
 
-        terms = optimize.minimize(
-            lambda terms: error(_shares(terms, novelty)) + 0.5 * np.sum((terms - USUAL_TERMS) ** 2),
-            USUAL_TERMS,
-        ).x
-        helps = error(_shares(terms, novelty)) < (1 - LEAST_GAIN) * error(0)
-        return replace(blank, terms=terms) if helps else None
+        def loss(terms: Floats) -> float:
+            return errors(_shares(terms, novelty)).sum() + 0.5 * np.sum((terms - USUAL_TERMS) ** 2)
+
+        terms = optimize.minimize(loss, USUAL_TERMS).x
+        # A fitted share nearly always gains a little, so the gain must pass its standard error.
+        gains = np.bincount(data.papers, errors(0) - errors(_shares(terms, novelty)))
+        return replace(blank, terms=terms) if gains.sum() > np.linalg.norm(gains) else None
 
     def predict(self, samples: Samples) -> pd.DataFrame:
         first, departure, novelty = self._parts(samples)
