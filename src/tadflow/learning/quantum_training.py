@@ -1,6 +1,8 @@
 """Training what `predict` lays on top of the screen, and comparing the two on the same emitters."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -24,6 +26,7 @@ from tadflow.targets import TARGETS
 PLQY, STATES = "plqy_percent", "calculated_states"
 OPINIONS = ("states", "esin")  # in the order in which they are heard
 NOVEL_SHARE = 0.2
+ATTENTION_SEEDS = 3
 
 Fit = Callable[[Dataset], Sequence[Estimator]]
 
@@ -33,31 +36,39 @@ def train(training: Training, screen: pd.DataFrame, card: dict[str, Any]) -> Bun
     seed = training.settings.seed
     data, folds, screen = _with_chemistry(training, screen)
     data = data.after(screen)
-    heard = data.after(_held_out(data, folds, lambda part: opinions(part, seed, learnable(part))))
+    heard = data.after(_held_out(data, folds, lambda part: opinions(part, seed, _possible(part))))
     blended = _held_out(heard, folds, blends)
     compared = {target: _compared(screen, blended, target) for target in tested_targets(screen)}
 
     # A target that gained nothing on held-out papers keeps the screen's value.
     helped = [target for target, found in compared.items() if found["all"]["saved"] > 0]
-    used = [blend for blend in blends(heard) if blend.target in helped]
-    from_states = [blend.target for blend in used if blend.opinion == "states"]
+    kept = [blend for blend in blends(heard) if blend.target in helped]
+    used = [(blend.opinion, blend.target) for blend in kept]
     facts = {
         "emitters": data.origins["molecule"].nunique(),
-        "opinions_used": [[blend.opinion, blend.target] for blend in used],
+        "opinions_used": used,
         "against_screen": compared,
     }
-    return Bundle([*opinions(data, seed, from_states), *used], card=card | facts)
+    return Bundle([*opinions(data, seed, used), *kept, *attention(data, seed)], card=card | facts)
 
 
-def opinions(data: Dataset, seed: int, from_states: list[str]) -> list[Estimator]:
-    """ESIN is always among them, for the sake of its attention."""
+def opinions(data: Dataset, seed: int, wanted: list[tuple[str, str]]) -> list[Estimator]:
+    """`wanted` has pairs of an opinion and a target."""
     steps: list[Estimator] = [GapFromStates()]
-    if from_states:
-        steps.append(Opinion("states", GaussianProcess.fit(data, seed, from_states, block=STATES)))
-    if PLQY in data.targets:
+    if targets := [target for opinion, target in wanted if opinion == "states"]:
+        steps.append(Opinion("states", GaussianProcess.fit(data, seed, targets, block=STATES)))
+    if ("esin", PLQY) in wanted:
         settings = esin.preset("esin", "fc_attention")
         steps.append(Opinion("esin", esin.Esin.fit(data, seed, PLQY, settings)))
     return steps
+
+
+def attention(data: Dataset, seed: int) -> list[Estimator]:
+    """From the paper's network, since the tuned one gives every molecule the same weights."""
+    if PLQY not in data.targets:
+        return []
+    settings = replace(esin.preset("paper", "fc_attention"), members=ATTENTION_SEEDS)
+    return [Opinion("paper", esin.Esin.fit(data, seed, PLQY, settings))]
 
 
 def blends(data: Dataset) -> list[Blend]:
@@ -70,6 +81,10 @@ def blends(data: Dataset) -> list[Blend]:
                 steps.append(blend)
                 data = data.after(run([blend], data.samples))
     return steps
+
+
+def _possible(data: Dataset) -> list[tuple[str, str]]:
+    return list(product(OPINIONS, learnable(data)))
 
 
 def _with_chemistry(

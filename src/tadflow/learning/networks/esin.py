@@ -1,6 +1,6 @@
 """ESIN, the electronic-structure-infused network (doi 10.1038/s41377-024-01713-w), in Keras."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from tadflow.config import Variant
@@ -13,7 +13,6 @@ layers, ops = keras.layers, keras.ops
 ELEMENT_COUNT, ELEMENT_WIDTH = 54, 32  # up to iodine; the width is the paper's
 GROUP_WIDTH, SCORER_WIDTH, HEADS = 32, 48, 4  # ours: the paper gives only the total size
 OUTERMOST_SHELL = 3
-LIGHT_L2 = 1e-4
 OUTPUT_SCALE = 0.2  # about the spread of the targets that it is given
 INDICES = ("elements", "receivers", "centre_orbitals")
 
@@ -26,7 +25,7 @@ class EsinArchitecture:
     orbital_width: int
     readout_width: int
     dropout: float = 0.0
-    l2: float = LIGHT_L2
+    l2: float = 1e-4
     reads_environment: bool = False  # beside the orbitals, and not only as an offset
 
     def build(self, shapes: Shapes) -> keras.Model:
@@ -87,10 +86,8 @@ class EsinArchitecture:
 
     def _fc_attention(self, orbitals: Tensor) -> tuple[Tensor, dict[str, Tensor]]:
         side_by_side = ops.reshape(orbitals, (-1, 4 * self.orbital_width))
-        # Under a heavy penalty these layers die, and every molecule gets the same weights.
-        dense = replace(self, l2=LIGHT_L2)._dense
-        hidden = dense("scorer", SCORER_WIDTH)(side_by_side)
-        weights = dense("orbital_weights", 4, "softmax")(hidden)
+        hidden = self._dense("scorer", SCORER_WIDTH)(side_by_side)
+        weights = self._dense("orbital_weights", 4, "softmax")(hidden)
         stacked = ops.reshape(orbitals, (-1, 4, self.orbital_width))
         return ops.sum(ops.expand_dims(weights, -1) * stacked, axis=1), {"attention": weights}
 
