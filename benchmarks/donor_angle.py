@@ -49,7 +49,9 @@ def angles(structures, cache):
     molecules = Molecules([Chem.MolFromSmiles(text) for text in index], records)
     columns = {
         "emitter_class": molecules["emitter_class"],
-        "least_twist_deg": list(map(least_donor_twist_deg, index, records["conformer"])),
+        "least_twist_deg": list(
+            map(least_donor_twist_deg, index, records["conformer"], strict=True)
+        ),
         "donor's bond": molecules["donor_twist"]["da_angle_deg"].to_numpy(),
         "bond of most transfer": [record.da_angle_deg for record in records["excited"]],
     }

@@ -2,8 +2,8 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python=3.14
   - pip
-  - pip:
-      - --editable "${TADFLOW_SOURCE}"
-      - tensorflow[and-cuda]
+  - xtb=6.7.1
+  - gcc
+  - pkg-config

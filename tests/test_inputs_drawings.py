@@ -53,7 +53,7 @@ def embedded(smiles):
 def test_files_mean_what_they_show_to_both_commands(name, expected, capfd):
     assert [text.partition(":")[0] for text in outcomes(FILES / name)] == expected
     table = read_unparsed(FILES / name)
-    screened = map(parse_row, table.rows["smiles"], table.checked["rejection"])
+    screened = map(parse_row, table.rows["smiles"], table.checked["rejection"], strict=True)
     assert [why or Chem.MolToSmiles(mol) for mol, why, _ in screened] == outcomes(FILES / name)
     assert capfd.readouterr().err == ""
 

@@ -167,7 +167,7 @@ def test_rows_have_their_environment_and_line_parsed_or_not(tmp_path):
     for row, reason in ((2, "'gas'"), (3, "ring 1"), (4, "no structure")):
         assert reason in checked["rejection"][row]
     table = read_unparsed(path)
-    parsed = map(parse_row, table.rows["smiles"], table.checked["rejection"])
+    parsed = map(parse_row, table.rows["smiles"], table.checked["rejection"], strict=True)
     assert [rejection for _, rejection, _ in parsed] == checked["rejection"].tolist()
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from tadflow.errors import TadflowError
 
@@ -16,11 +16,11 @@ if TYPE_CHECKING:
     from rdkit import Chem
 
     # A file; SMILES or RDKit molecules, in a list or a Series; a DataFrame with a column of them.
-    Molecules: TypeAlias = str | Path | Chem.Mol | Iterable[str | Chem.Mol | None] | pd.DataFrame
+    type Molecules = str | Path | Chem.Mol | Iterable[str | Chem.Mol | None] | pd.DataFrame
 
 
 def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 @contextmanager

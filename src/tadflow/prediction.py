@@ -106,7 +106,7 @@ def _chunk(
     given: pd.DataFrame, records: Records, model: Model, want: brief.Brief, chunk: Integers
 ) -> pd.DataFrame:
     given = given.iloc[chunk]
-    parsed = map(parse_row, given["smiles"], given["rejection"], given["note"])
+    parsed = map(parse_row, given["smiles"], given["rejection"], given["note"], strict=True)
     mols, rejections, notes = zip(*parsed, strict=True)
     accepted = [place for place, rejection in enumerate(rejections) if not rejection]
 

@@ -3,7 +3,7 @@
 import json
 from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 import numpy as np
 
@@ -11,8 +11,6 @@ from tadflow.errors import TadflowError
 from tadflow.paths import atomic
 
 FORMAT_VERSION = 1
-
-Stored = TypeVar("Stored")
 
 
 def save(path: Path, values: dict[str, Any]) -> None:
@@ -44,7 +42,7 @@ def flattened(item: Any, prefix: str = "") -> dict[str, Any]:
     return flat
 
 
-def rebuilt(kind: type[Stored], flat: dict[str, Any], prefix: str = "") -> Stored:
+def rebuilt[Stored](kind: type[Stored], flat: dict[str, Any], prefix: str = "") -> Stored:
     """The inverse of `flattened`. Classes come from the field types, never from the file.
 
     A field that was added after the file was written takes its default.

@@ -39,14 +39,14 @@ class Point:
     wilson: sparse.csr_array
 
     @classmethod
-    def origin(cls, internals: Internals, positions_angstrom: NDArray) -> "Point":
+    def origin(cls, internals: Internals, positions_angstrom: NDArray) -> Point:
         values, wilson = internals.evaluate(positions_angstrom)
         weighted = (wilson.T * internals.force_constants).tocsr()
         root = linalg.cholesky(_jacobian(weighted, wilson), lower=True)
         basis = _Basis(internals, positions_angstrom, weighted, root)
         return cls(basis, positions_angstrom, np.zeros(len(root)), values, 0 * values, wilson)
 
-    def moved(self, step: NDArray, tolerated_miss: float) -> "Point | None":
+    def moved(self, step: NDArray, tolerated_miss: float) -> Point | None:
         """The point `step` away, by Newton's method; none if the step is too long for it."""
         aim, point = self.coordinates + step, self
         tolerance = tolerated_miss * np.linalg.norm(step) + 1e-6
@@ -83,7 +83,7 @@ class Point:
         pushed = blas.dtrmv(self.basis.root, step, lower=True)
         return lapack.dgetrs(*self._factors, pushed, trans=True)[0]
 
-    def _shifted(self, shift_angstrom: NDArray) -> "Point":
+    def _shifted(self, shift_angstrom: NDArray) -> Point:
         basis, positions = self.basis, self.positions_angstrom + shift_angstrom.reshape(-1, 3)
         values, wilson = basis.internals.evaluate(positions)
         travelled = self.travelled + basis.internals.difference(values, self.values)

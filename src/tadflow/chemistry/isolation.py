@@ -8,18 +8,16 @@ import sys
 import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection, Pipe
-from typing import NoReturn, TypeVar
+from typing import NoReturn
 
 from tadflow.errors import CrashError, MachineError, TimeLimitError
-
-Result = TypeVar("Result")
 
 CRASHES = {signal.SIGSEGV, signal.SIGBUS, signal.SIGABRT, signal.SIGFPE, signal.SIGILL}
 PR_SET_PDEATHSIG = 1  # from linux/prctl.h
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from glibc's malloc.h
 
 
-def run_isolated(
+def run_isolated[Result](
     job: Callable[[], Result], time_limit_s: float | None = None, grace_s: float = 0
 ) -> Result:
     """The job's result, or its exception with the traceback as a note.
@@ -77,7 +75,7 @@ def keep_freed_memory() -> None:
         ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 16 << 20)
 
 
-def _serve(job: Callable[[], Result], sender: Connection) -> NoReturn:
+def _serve[Result](job: Callable[[], Result], sender: Connection) -> NoReturn:
     try:
         die_with_parent()
         _, largest_stack = resource.getrlimit(resource.RLIMIT_STACK)  # xtb overflows the default

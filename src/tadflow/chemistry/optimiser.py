@@ -74,7 +74,7 @@ class Relaxation:
             self.step()
         return True
 
-    def finish(self, gain_kcal_mol: float, mol: Chem.Mol, level: str) -> "Relaxation":
+    def finish(self, gain_kcal_mol: float, mol: Chem.Mol, level: str) -> Relaxation:
         """The converged relaxation: this one, or a restart in fresh coordinates."""
         relaxation = self
         if not self.run(gain_kcal_mol, GRADIENT_LIMIT):

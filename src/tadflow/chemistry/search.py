@@ -69,7 +69,7 @@ def _search(mol: Chem.Mol, seed: int, effort: int) -> list[NDArray]:
 
 
 def _turn_rotors(
-    minima: "_Minima", turning: list[rotors.Rotor], rng: np.random.Generator, effort: int
+    minima: _Minima, turning: list[rotors.Rotor], rng: np.random.Generator, effort: int
 ) -> None:
     """Relaxed fragments pack differently from the seed's, so a fold that gains is turned again."""
     shaping = sum(rotor.changes_shape for rotor in turning)
@@ -91,7 +91,7 @@ def _turn_rotors(
 
 
 def _stack_arms(
-    minima: "_Minima", turning: list[rotors.Rotor], rng: np.random.Generator, effort: int
+    minima: _Minima, turning: list[rotors.Rotor], rng: np.random.Generator, effort: int
 ) -> None:
     """Squeeze the best two folds, and turn the rotors of the best while its hinge is bent."""
     with suppress(CalculationError):

@@ -11,6 +11,10 @@ class Environment:
     doping_wt_percent: float = math.nan
     condition: str = ""  # degassed, aerated or cold; empty if unstated
 
+    def __eq__(self, other: object) -> bool:
+        """Unstated doping equals itself in a dict, but not in a dataclass's own comparison."""
+        return isinstance(other, Environment) and vars(self) == vars(other)
+
 
 def refined(first: Environment, *others: Environment) -> Environment:
     """The first, with its gaps filled from those of the others that do not contradict it."""

@@ -27,7 +27,7 @@ class TrainingSet:
     facts: dict[str, Any]  # for the model card
 
     @classmethod
-    def load(cls, path: str | Path) -> "TrainingSet":
+    def load(cls, path: str | Path) -> TrainingSet:
         contents = storage.load(Path(path))
         return cls(pd.DataFrame(contents["measurements"]), contents["facts"])
 

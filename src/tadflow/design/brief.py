@@ -67,7 +67,7 @@ def in_words(brief: Brief) -> str:
     return ", ".join(parts)
 
 
-def rank(predicted: "pd.DataFrame", want: Brief, model: "Model") -> "pd.DataFrame":
+def rank(predicted: pd.DataFrame, want: Brief, model: Model) -> pd.DataFrame:
     """`rank` (1 is best) and `p_meets_brief` of each row of predictions with their verdicts."""
     import pandas as pd  # the command line checks a brief before anything heavy is imported
 
@@ -75,7 +75,7 @@ def rank(predicted: "pd.DataFrame", want: Brief, model: "Model") -> "pd.DataFram
     return pd.DataFrame({"rank": order(predicted, chance, want), "p_meets_brief": chance})
 
 
-def order(predicted: "pd.DataFrame", chance: "pd.Series", want: Brief) -> "pd.Series":
+def order(predicted: pd.DataFrame, chance: pd.Series, want: Brief) -> pd.Series:
     """Ranks by the chance of meeting the brief, with the `unlikely` after all others.
 
     Equal chances, as when no candidate comes near, go by how far the values miss their ranges.
@@ -109,7 +109,7 @@ def _range(target: Target, limits: Any) -> tuple[float, float]:
             open_end if end in (None, "") else float(end)
             for end, open_end in zip(ends, (-inf, inf), strict=True)
         )
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         # Unquoted, YAML reads 20:30 as the number 1230.
         raise TadflowError(
             f"the brief's {target.name} is {limits!r}, not a range LOW:HIGH {_EXAMPLE} "

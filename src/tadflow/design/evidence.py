@@ -24,7 +24,7 @@ IMPORTED_COLUMNS = {
 
 def columns(
     structures: Sequence[str],
-    model: "Model",
+    model: Model,
     public_tables: str | Path | None = None,
     qc_outputs: Path | None = None,
 ) -> pd.DataFrame:
@@ -41,7 +41,7 @@ def columns(
 
 
 def _precedents(
-    structures: Sequence[str], model: "Model", public_tables: str | Path | None
+    structures: Sequence[str], model: Model, public_tables: str | Path | None
 ) -> pd.DataFrame:
     from tadflow.design import precedents
 

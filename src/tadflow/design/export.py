@@ -89,7 +89,7 @@ def _with_conformers(table: Path) -> pd.DataFrame:
         records[_key(mol.GetProp("_Name"), mol.GetProp("smiles"))].append(mol)
     try:
         # Rows that share a key have their records in the same order.
-        keys = map(_key, rows["id"], rows["smiles"])
+        keys = map(_key, rows["id"], rows["smiles"], strict=True)
         return rows.assign(conformer=[records[key].pop(0) for key in keys])
     except IndexError:
         raise TadflowError(

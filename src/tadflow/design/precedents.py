@@ -28,7 +28,7 @@ COLUMNS = ["name", "smiles", "medium", "doi", "source", *TARGET_NAMES, "measured
 
 def find(
     structures: Sequence[str],
-    model: "Model",
+    model: Model,
     public_tables: str | Path | None = None,
     count: int = 3,
 ) -> pd.DataFrame:
@@ -105,7 +105,7 @@ def best_described(measurements: pd.DataFrame) -> pd.DataFrame:
         smiles=samples["structure"],
         medium=[medium_in_words(*row) for row in samples[ENVIRONMENT_COLUMNS].to_numpy()],
         doi=samples.get("reference", samples["group"]),
-        measured=list(map(_values_in_words, values.to_numpy(), bounds.to_numpy())),
+        measured=list(map(_values_in_words, values.to_numpy(), bounds.to_numpy(), strict=True)),
     )
     return described[COLUMNS].reset_index(drop=True)
 

@@ -24,7 +24,7 @@ class AtomGraphs:
     shares: Floats  # atom, pool
     bonded: sparse.csr_array  # atom, atom
 
-    def __getitem__(self, molecules: Integers) -> "AtomGraphs":
+    def __getitem__(self, molecules: Integers) -> AtomGraphs:
         rows = spans(self.sizes, molecules)
         bonded = self.bonded[rows]
         # Neighbours move with their molecule.

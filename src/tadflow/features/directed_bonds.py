@@ -27,7 +27,7 @@ class Description:
     bond_counts: sparse.csr_array
     bond_rows: Integers  # how many rows of those two each molecule has
 
-    def __getitem__(self, molecules: Integers) -> "Description":
+    def __getitem__(self, molecules: Integers) -> Description:
         rows = spans(self.bond_rows, molecules)
         return Description(
             self.molecule[molecules],
@@ -37,7 +37,7 @@ class Description:
             self.bond_rows[molecules],
         )
 
-    def with_only(self, bonds: Integers) -> "Description":
+    def with_only(self, bonds: Integers) -> Description:
         """Each molecule with both directions of one bond, by its place; -1 keeps its first row."""
         kept = np.where(bonds < 0, 1, 2)
         firsts = np.cumsum(self.bond_rows) - self.bond_rows + 2 * bonds.clip(0)
@@ -62,7 +62,7 @@ class Encoder:
     side_vocabulary: Integers
 
     @classmethod
-    def fit(cls, sides: Description) -> "Encoder":
+    def fit(cls, sides: Description) -> Encoder:
         return cls(
             _scale(sides.molecule),
             _vocabulary(sides.molecule_counts),

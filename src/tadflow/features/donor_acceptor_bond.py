@@ -20,7 +20,14 @@ def compute(molecules: Molecules) -> pd.DataFrame:
     `inter_ring_bond` is the bond's place among the graph's; a diarylamine's bond is not among them.
     """
     solution = molecules["pi_solution"]
-    rows = map(_row, molecules.mols, molecules["graphs"], solution["hole"], solution["electron"])
+    rows = map(
+        _row,
+        molecules.mols,
+        molecules["graphs"],
+        solution["hole"],
+        solution["electron"],
+        strict=True,
+    )
     return pd.DataFrame(rows, columns=list(NO_BOND))
 
 

@@ -29,7 +29,7 @@ def unpadded(tensors: dict[str, NDArray]) -> dict[str, NDArray]:
     Two thirds of the tensors' slots are padding, which would cost as much to train on as atoms do.
     """
     inputs = {}
-    inner_rows = np.empty(0, dtype=int)
+    inner_rows: NDArray = np.empty(0, dtype=int)
     for depth in range(len(SHELL_STARTS) - 1):
         slots = np.s_[:, :, :, SHELL_STARTS[depth] : SHELL_STARTS[depth + 1]]
         present = tensors["elements"][slots] > 0

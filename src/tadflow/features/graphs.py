@@ -107,6 +107,6 @@ def stacks(graphs: Sequence[Graph]) -> Iterator[tuple[list[int], Stack]]:
             yield chosen, Stack([graphs[place] for place in chosen])
 
 
-def compute(molecules: "Molecules") -> NDArray[np.object_]:
+def compute(molecules: Molecules) -> NDArray[np.object_]:
     """The block of each molecule's `Graph`."""
     return np.array([to_graph(mol) for mol in molecules.mols], dtype=object)

@@ -22,7 +22,7 @@ class InterRingBonds:
     def __len__(self) -> int:
         return len(self.bond_count)
 
-    def __getitem__(self, molecules: Integers) -> "InterRingBonds":
+    def __getitem__(self, molecules: Integers) -> InterRingBonds:
         rows = spans(2 * self.bond_count, molecules)
         return InterRingBonds(self.sides[rows], self.side_counts[rows], self.bond_count[molecules])
 

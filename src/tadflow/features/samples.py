@@ -74,7 +74,7 @@ class Samples:
         mols: Sequence[Chem.Mol],
         environments: pd.DataFrame | None = None,
         records: Mapping[str, Sequence[Any]] | None = None,
-    ) -> "Samples":
+    ) -> Samples:
         """One sample for each molecule; in a doped film, unless `environments` says otherwise."""
         if environments is None:
             film = dict(zip(ENVIRONMENT_COLUMNS, ("film", "", np.nan, ""), strict=True))
@@ -88,16 +88,16 @@ class Samples:
     def __getitem__(self, name: str) -> Any:
         return rows_of(self.molecules[name], self.index)
 
-    def take(self, rows: Integers) -> "Samples":
+    def take(self, rows: Integers) -> Samples:
         earlier = rows_of(self.earlier, rows) if len(self.earlier) else self.earlier
         return Samples(self.molecules, self.index[rows], rows_of(self.environments, rows), earlier)
 
-    def distinct(self) -> tuple["Samples", Integers]:
+    def distinct(self) -> tuple[Samples, Integers]:
         """The first sample of each molecule, and each sample's place among those."""
         _, firsts, places = np.unique(self.index, return_index=True, return_inverse=True)
         return self.take(firsts), places
 
-    def after(self, earlier: pd.DataFrame) -> "Samples":
+    def after(self, earlier: pd.DataFrame) -> Samples:
         return replace(self, earlier=earlier)
 
 

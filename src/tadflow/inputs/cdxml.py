@@ -98,7 +98,7 @@ def _molecule(fragment: Element, style: dict[str, str], bracketed: set[str]) -> 
     ElementTree.SubElement(document, "page").append(fragment)
     try:
         (mol,) = Chem.MolsFromCDXML(ElementTree.tostring(document, "unicode"), False, False)
-    except (ValueError, RuntimeError):
+    except ValueError, RuntimeError:
         raise Rejected("this structure cannot be read from CDXML: export it as a molfile") from None
     for atom in mol.GetAtoms():
         if atom.GetIsotope() >= FIRST_MARK:

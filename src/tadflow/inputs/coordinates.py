@@ -47,7 +47,7 @@ def _from_xyz(lines: list[str], first: int) -> Chem.Mol:
             symbol = table.GetElementSymbol(int(element)) if element.isdecimal() else element
             numbers.append(table.GetAtomicNumber(symbol.capitalize()))
             positions.append([float(x), float(y), float(z)])
-        except (ValueError, RuntimeError, OverflowError):
+        except ValueError, RuntimeError, OverflowError:
             raise Rejected(f"line {number} is not an element and three coordinates") from None
     return from_positions(numbers, np.array(positions).reshape(-1, 3))
 

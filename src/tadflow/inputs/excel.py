@@ -42,7 +42,7 @@ def excel_rows(path: Path) -> Iterator[Row]:
             _check_formulas(path, source, archive)
             rows = dict(_rows(sheets[0]))
             _fill_merged(rows, source)
-    except (OSError, TadflowError):
+    except OSError, TadflowError:
         raise
     except Exception as error:  # a damaged workbook fails in zip, zlib, XML or openpyxl itself
         raise TadflowError(

@@ -98,8 +98,10 @@ def _parsed(smiles: pd.Series, checked: pd.DataFrame, cores: int) -> pd.DataFram
     return checked.assign(
         structure=found["structure"].to_numpy(),
         atom_count=found["atom_count"].to_numpy(),
-        rejection=list(map(_first_reason, smiles, found["rejection"], checked["rejection"])),
-        note=list(map(_joined, checked["note"], found["note"])),
+        rejection=list(
+            map(_first_reason, smiles, found["rejection"], checked["rejection"], strict=True)
+        ),
+        note=list(map(_joined, checked["note"], found["note"], strict=True)),
     )
 
 

@@ -45,7 +45,7 @@ class Record:
                 if has_wedges and not (hands or in_3d) and chirality.has_unread_hand(heavy):
                     return text + UNREAD_HAND
                 return text
-            except (ValueError, RuntimeError):
+            except ValueError, RuntimeError:
                 return Chem.MolToSmiles(mol, canonical=False)
 
 

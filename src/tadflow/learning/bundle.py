@@ -44,7 +44,7 @@ class Bundle:
         write_text(folder / CARD_FILE, json.dumps(card, indent=1, ensure_ascii=False) + "\n")
 
     @classmethod
-    def load(cls, folder: Path) -> "Bundle":
+    def load(cls, folder: Path) -> Bundle:
         try:
             contents = storage.load(folder / MODEL_FILE) if (folder / MODEL_FILE).exists() else {}
             version = contents.get("model_format", 1)

@@ -36,7 +36,7 @@ class Calibration:
     clue_centres: dict[str, float] = field(default_factory=dict)
 
     @classmethod
-    def fit(cls, held_out: pd.DataFrame, target: str) -> "Calibration":
+    def fit(cls, held_out: pd.DataFrame, target: str) -> Calibration:
         rows = held_out.dropna(subset=[target, f"measured_{target}"])
         predicted = to_scale(target, rows[target])
         errors = to_scale(target, rows[f"measured_{target}"]) - predicted

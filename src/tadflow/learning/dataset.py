@@ -30,7 +30,7 @@ class Dataset:
     @classmethod
     def of(
         cls, measurements: pd.DataFrame, records: Mapping[str, Mapping[str, Any]] | None = None
-    ) -> "Dataset":
+    ) -> Dataset:
         """`records` has any quantum chemistry, by stage and then by structure."""
         keys = ORIGIN_COLUMNS + ENVIRONMENT_COLUMNS
         table = measurements.assign(
@@ -75,7 +75,7 @@ class Dataset:
         """A number for each sample's paper; without one, for its molecule."""
         return pd.factorize(papers_of(self.origins))[0]
 
-    def emitters(self) -> "Dataset":
+    def emitters(self) -> Dataset:
         """The labelled samples, without the ordinary dyes."""
         return self.take(np.flatnonzero(~self.is_dye & self.weights.any(axis=1)))
 
@@ -88,11 +88,11 @@ class Dataset:
         repeats = (self.weights > 0).groupby(self.samples.index).transform("sum")
         return self.weights / np.sqrt(repeats.clip(lower=1))
 
-    def take(self, rows: Integers) -> "Dataset":
+    def take(self, rows: Integers) -> Dataset:
         tables = self.origins, self.values, self.weights, self.bounds, self.scored
         return Dataset(self.samples.take(rows), *(rows_of(table, rows) for table in tables))
 
-    def compacted(self) -> "Dataset":
+    def compacted(self) -> Dataset:
         """Without the molecules that no sample uses, so that no block is computed for those."""
         used, index = np.unique(self.samples.index, return_inverse=True)
         every = self.samples.molecules
@@ -100,11 +100,11 @@ class Dataset:
         molecules = Molecules([every.mols[at] for at in used], records)
         return replace(self, samples=replace(self.samples, molecules=molecules, index=index))
 
-    def labelled(self, targets: Sequence[str]) -> "Dataset":
+    def labelled(self, targets: Sequence[str]) -> Dataset:
         """The samples that can teach any of these targets."""
         return self.take(np.flatnonzero(self.weights.filter(targets).any(axis=1)))
 
-    def after(self, earlier: pd.DataFrame) -> "Dataset":
+    def after(self, earlier: pd.DataFrame) -> Dataset:
         return replace(self, samples=self.samples.after(earlier))
 
 

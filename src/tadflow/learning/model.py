@@ -33,7 +33,7 @@ class Model:
     own: list[Bundle]
 
     @classmethod
-    def load(cls, own_folders: Iterable[Path | None] = (), chemistry: bool = False) -> "Model":
+    def load(cls, own_folders: Iterable[Path | None] = (), chemistry: bool = False) -> Model:
         """Later folders lie on top. With `chemistry`, its steps follow those of the screen."""
         measured = shipped_bundle(SHIPPED_MEASURED)
         if chemistry:

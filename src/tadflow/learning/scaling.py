@@ -19,7 +19,7 @@ class Scaler:
     deviations: Floats
 
     @classmethod
-    def fit(cls, table: pd.DataFrame) -> "Scaler":
+    def fit(cls, table: pd.DataFrame) -> Scaler:
         """A column that never varies can teach nothing, and is left out."""
         varied = table.loc[:, table.std(ddof=0) > 1e-5].astype(np.float32)
         return cls(list(varied), varied.mean().to_numpy(), varied.std(ddof=0).to_numpy())

@@ -40,7 +40,7 @@ class Neighbours:
     counts: sparse.csr_array  # molecule, environment
 
     @classmethod
-    def of(cls, counts: sparse.csr_array) -> "Neighbours":
+    def of(cls, counts: sparse.csr_array) -> Neighbours:
         known = vocabulary(counts)
         return cls(known, within(counts, known))
 

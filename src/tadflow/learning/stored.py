@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import fields
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -12,12 +12,10 @@ from scipy import sparse
 from tadflow.errors import TadflowError
 from tadflow.learning import estimators
 
-Class = TypeVar("Class", bound=type)
-
 _CLASSES: dict[str, type] = {}
 
 
-def stored(name: str) -> Callable[[Class], Class]:
+def stored[Class: type](name: str) -> Callable[[Class], Class]:
     """Let a dataclass be stored under a name that never changes. A new field needs a default."""
 
     def register(kind: Class) -> Class:

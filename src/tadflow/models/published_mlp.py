@@ -20,7 +20,7 @@ class PublishedMlp:
     estimator: PcaMlp
 
     @classmethod
-    def load(cls, path: str | Path) -> "PublishedMlp":
+    def load(cls, path: str | Path) -> PublishedMlp:
         contents = storage.load(Path(path))
         if "model_format" in contents:
             return cls(stored.unpacked(contents))

@@ -91,7 +91,7 @@ class Cache:
 def _intact(path: Path) -> dict[str, Any] | None:
     try:
         return storage.load(path)
-    except (TadflowError, MemoryError):
+    except TadflowError, MemoryError:
         raise
     except Exception:  # damage shows as any of a dozen errors of zipfile, zlib, numpy or json
         return None

@@ -5,20 +5,17 @@ import signal
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from typing import Any, TypeVar
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from tadflow.chemistry.isolation import die_with_parent
 from tadflow.errors import MachineError, TadflowError
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
 _function: Callable[[Any], Any]  # a worker's
 
 
-def parallel_map(
+def parallel_map[Item, Result](
     function: Callable[[Item], Result], items: Iterable[Item], cores: int
 ) -> Iterator[Result]:
     """`map` over forked workers, which end with this process however it ends.

@@ -44,7 +44,7 @@ def chemistry(structure: str, records: Mapping[str, Any]) -> dict[str, Any]:
 def bonds(structures: Sequence[str]) -> list[dict[str, Any] | None]:
     """Each molecule's donor-acceptor bond, if it has one: its `name`, `atoms` and `index`."""
     mols = [Chem.MolFromSmiles(structure) for structure in structures]
-    return list(map(_bond, mols, Molecules(mols)["donor_acceptor_bond"].itertuples()))
+    return list(map(_bond, mols, Molecules(mols)["donor_acceptor_bond"].itertuples(), strict=True))
 
 
 def _bond(mol: Chem.Mol, found: Any) -> dict[str, Any] | None:

@@ -59,7 +59,7 @@ class Results:
         self.records["given_geometry"] = (checked["geometry"] != "").tolist()
 
     @classmethod
-    def of(cls, snakemake: Any, settings: Settings) -> "Results":
+    def of(cls, snakemake: Any, settings: Settings) -> Results:
         """For a job whose input comes from `candidates` or `planned`."""
         inputs = snakemake.input
         return cls(Path(inputs.request), list(inputs.get("done", [])), settings, snakemake.threads)

@@ -85,7 +85,7 @@ def b3lyp_labels(results: Results, settings: Settings, cores: int = 1) -> pd.Dat
     return results.outcome.join(labels.set_axis(LABELS, axis=1).astype(float).round(4))
 
 
-def _departure(model: "Model", settings: Settings) -> str:
+def _departure(model: Model, settings: Settings) -> str:
     used = chemistry_settings(settings)
     changes = dict.fromkeys(
         f"{stage}.{key} = {value}"

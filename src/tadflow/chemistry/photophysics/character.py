@@ -46,7 +46,7 @@ class Characters:
         holes, electrons = shares(self._hamiltonian, states)
         sigma = holes.copy()
         sigma[:, self._hamiltonian.heavy] -= _on_atoms(states.holes, self._hamiltonian.pi_holes)
-        return list(map(self._character, holes, electrons, sigma))
+        return list(map(self._character, holes, electrons, sigma, strict=True))
 
     def _character(self, hole: NDArray, electron: NDArray, sigma_hole: NDArray) -> Character:
         moved = electron - hole

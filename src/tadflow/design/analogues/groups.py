@@ -20,7 +20,7 @@ class Group:
     ends: tuple[int, ...]  # the atom that makes each of those bonds
 
     @classmethod
-    def of(cls, name: str, marked: str | Chem.Mol) -> "Group":
+    def of(cls, name: str, marked: str | Chem.Mol) -> Group:
         mol = Chem.RWMol(Chem.MolFromSmiles(marked) if isinstance(marked, str) else marked)
         marks = sorted(mark for (mark,) in mol.GetSubstructMatches(MARK))
         for mark in marks:
@@ -127,7 +127,7 @@ class Stock:
     frames: list[Group]  # multi-resonance
 
     @classmethod
-    def read(cls, donors: Path | None = None, acceptors: Path | None = None) -> "Stock":
+    def read(cls, donors: Path | None = None, acceptors: Path | None = None) -> Stock:
         givers, takers = read_fragments(donors or DONORS), read_fragments(acceptors or ACCEPTORS)
         frames = [one for one in takers if emitter_class(one.mol) == MULTI_RESONANCE]
 

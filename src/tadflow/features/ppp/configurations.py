@@ -15,7 +15,7 @@ FADING_EV, FADED_RISE_EV = 0.3, 2.0
 CELLS_AT_ONCE = 200_000  # molecules × chosen × filled orbitals × atoms: stays in the CPU's cache
 
 
-def spaces(orbitals: Orbitals) -> Iterator["Configurations"]:
+def spaces(orbitals: Orbitals) -> Iterator[Configurations]:
     """The molecules that have any excitation, in groups whose arrays are of one shape."""
     size = orbitals.occupied.shape[1]
     filled, empty = orbitals.occupied.sum(axis=1), orbitals.empty.sum(axis=1)

@@ -33,7 +33,7 @@ class B3lypNetworks:
     blocks: ClassVar = ("pi_electrons", "fingerprints", "inter_ring_bonds", "donor_acceptor_bond")
 
     @classmethod
-    def fit(cls, data: Dataset, seed: int) -> "B3lypNetworks":
+    def fit(cls, data: Dataset, seed: int) -> B3lypNetworks:
         """It learns those of the three that have labels."""
         data = data.labelled([GAP, STRENGTH, ANGLE])
         descriptors = list(data.samples["pi_electrons"])

@@ -45,7 +45,7 @@ class BondEnsemble:
     @classmethod
     def fit(
         cls, sides: Description, values: pd.DataFrame, weights: pd.DataFrame, seed: int
-    ) -> "BondEnsemble":
+    ) -> BondEnsemble:
         from tadflow.learning.networks import training
         from tadflow.learning.networks.bonds import BondArchitecture
 

@@ -38,7 +38,7 @@ class Boosting:
     blocks: ClassVar = ("structure_descriptors", "fingerprints")
 
     @classmethod
-    def fit(cls, data: Dataset, seed: int, targets: list[str]) -> "Boosting":
+    def fit(cls, data: Dataset, seed: int, targets: list[str]) -> Boosting:
         distinct = data.distinct()
         least = max(3, round(COMMON_SHARE * len(distinct)))
         model = cls(

@@ -51,7 +51,7 @@ class Correction:
     blocks: ClassVar = ("excited_states",)
 
     @classmethod
-    def fit(cls, data: Dataset, target: str) -> "Correction":
+    def fit(cls, data: Dataset, target: str) -> Correction:
         """A molecule may have several rows, one for each fold that held it out."""
         from scipy import optimize  # these are slow to import, and only training needs them
         from sklearn.linear_model import HuberRegressor

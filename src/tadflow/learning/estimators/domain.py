@@ -38,7 +38,7 @@ class Domain:
     blocks: ClassVar = ("structure_descriptors", "fingerprints", "functional_groups")
 
     @classmethod
-    def fit(cls, data: Dataset) -> "Domain":
+    def fit(cls, data: Dataset) -> Domain:
         """A molecule must be as near the training set as 97% of its own are to other papers'."""
         _, firsts = np.unique(data.samples.index, return_index=True)
         distinct, papers = data.distinct(), data.papers[firsts]

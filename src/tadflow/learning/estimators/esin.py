@@ -91,7 +91,7 @@ class Esin:
     @classmethod
     def fit(
         cls, data: Dataset, seed: int, target: str, settings: Preset, without: str | None = None
-    ) -> "Esin":
+    ) -> Esin:
         from tadflow.learning.networks import training
         from tadflow.learning.networks.esin import EsinArchitecture
 

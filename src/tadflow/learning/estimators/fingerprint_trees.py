@@ -26,7 +26,7 @@ class FingerprintTrees:
     blocks: ClassVar = ("morgan_counts",)
 
     @classmethod
-    def fit(cls, data: Dataset, seed: int, targets: list[str]) -> "FingerprintTrees":
+    def fit(cls, data: Dataset, seed: int, targets: list[str]) -> FingerprintTrees:
         x, model = _columns(data.samples), cls({}, {})
         for target in targets:
             fitted = fit_trees(x, data, target, SETTINGS | {"seed": seed})

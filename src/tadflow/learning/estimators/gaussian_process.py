@@ -52,7 +52,7 @@ class GaussianProcess:
         targets: list[str],
         prior: pd.DataFrame | None = None,
         block: str = FROM_STRUCTURE,
-    ) -> "GaussianProcess":
+    ) -> GaussianProcess:
         """With another model's predictions as its `prior`, it learns their errors."""
         distinct, places = data.samples.distinct()
         scaler, counts = Scaler.fit(distinct[block]), distinct["fingerprints"]

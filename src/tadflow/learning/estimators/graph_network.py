@@ -34,7 +34,7 @@ class GraphNetwork:
     blocks: ClassVar = ("structure_descriptors", "atom_graphs")
 
     @classmethod
-    def fit(cls, data: Dataset, seed: int) -> "GraphNetwork":
+    def fit(cls, data: Dataset, seed: int) -> GraphNetwork:
         from tadflow.learning.networks import training
         from tadflow.learning.networks.graph import GraphArchitecture
 

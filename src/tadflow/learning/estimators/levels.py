@@ -38,7 +38,7 @@ class Level:
     blocks: ClassVar = ("pi_electrons",)
 
     @classmethod
-    def fit(cls, data: Dataset, target: str) -> "Level":
+    def fit(cls, data: Dataset, target: str) -> Level:
         from sklearn.linear_model import RidgeCV  # slow to import; only training needs it
 
         data = data.labelled([target])

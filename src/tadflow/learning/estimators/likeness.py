@@ -39,13 +39,13 @@ class Likeness:
     blocks: ClassVar = ("structure_descriptors",)
 
     @classmethod
-    def fit(cls, data: Dataset) -> "Likeness":
+    def fit(cls, data: Dataset) -> Likeness:
         from sklearn.linear_model import LogisticRegression
 
         is_only_dye = ~data.origins["molecule"].isin(data.emitters().origins["molecule"])
         kinds = data.take(np.flatnonzero(data.is_dye & is_only_dye)), data.labelled([GAP])
         traits = pd.concat([_traits(kind.distinct()) for kind in kinds], keys=[0, 1])
-        line = LogisticRegression(C=10, max_iter=1000).fit(traits, traits.index.droplevel(1))
+        line = LogisticRegression(alpha=0.1, max_iter=1000).fit(traits, traits.index.droplevel(1))
         return cls(dict(zip(traits, line.coef_[0].tolist(), strict=True)), line.intercept_[0])
 
     def predict(self, samples: Samples) -> pd.DataFrame:

@@ -56,7 +56,7 @@ class Blend:
     blocks: ClassVar = ("structure_descriptors",)
 
     @classmethod
-    def fit(cls, data: Dataset, target: str, opinion: str) -> "Blend | None":
+    def fit(cls, data: Dataset, target: str, opinion: str) -> Blend | None:
         """The samples' `earlier` columns must be held-out predictions. None if it does not help."""
         from scipy import optimize  # slow to import; only training needs it
 

@@ -33,7 +33,7 @@ class PcaMlp:
     blocks: ClassVar = ("morgan_counts",)
 
     @classmethod
-    def fit(cls, data: Dataset, seed: int, target: str, steps: int) -> "PcaMlp":
+    def fit(cls, data: Dataset, seed: int, target: str, steps: int) -> PcaMlp:
         from sklearn.decomposition import PCA
 
         from tadflow.learning.networks import training

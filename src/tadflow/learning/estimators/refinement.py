@@ -23,9 +23,7 @@ class Refinement:
     domain: Domain
 
     @classmethod
-    def fit(
-        cls, data: Dataset, seed: int, targets: list[str], base: list[Estimator]
-    ) -> "Refinement":
+    def fit(cls, data: Dataset, seed: int, targets: list[str], base: list[Estimator]) -> Refinement:
         process = GaussianProcess.fit(data, seed, targets, prior=run(base, data.samples))
         return cls(base, process, Domain.fit(data))
 

@@ -23,7 +23,7 @@ class Trees:
     values: Floats
 
     @classmethod
-    def boosted(cls, x: Floats, y: Floats, weights: Floats, settings: dict[str, Any]) -> "Trees":
+    def boosted(cls, x: Floats, y: Floats, weights: Floats, settings: dict[str, Any]) -> Trees:
         """Gradient boosting by LightGBM, with these of its parameters."""
         booster = _booster(x, y, weights, settings)
         nodes = [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]

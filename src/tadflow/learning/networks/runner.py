@@ -104,7 +104,7 @@ class Network:
             tensors |= {f"{place}:{output}": tensor for output, tensor in enumerate(results)}
         return {name: tensors[tensor] for name, tensor in self.outputs.items()}
 
-    def halved(self) -> "Network":
+    def halved(self) -> Network:
         """With its weights rounded to 16 bits, which halves the file."""
         rounded = {name: [w.astype(np.float16) for w in ws] for name, ws in self.weights.items()}
         return replace(self, weights=rounded)
