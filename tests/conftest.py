@@ -47,7 +47,7 @@ def tadflow():
         command = [sys.executable, "-m", "tadflow", *map(str, arguments)]
         result = subprocess.run(command, cwd=folder, capture_output=True, text=True, **options)
         assert result.returncode == status, result.stderr
-        assert "Traceback" not in result.stderr
+        assert "Traceback" not in result.stderr and "leaked" not in result.stderr
         return result
 
     return run

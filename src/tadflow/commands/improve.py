@@ -38,17 +38,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     """Suggest analogues of each lead, ranked by your brief: about 10 seconds a lead."""
-    from tqdm import tqdm
-
     from tadflow.inputs.destinations import check_writable
     from tadflow.inputs.tables import write_table
+    from tadflow.running.bar import Bar
 
     lists = filter(None, [arguments.donors, arguments.acceptors])
     protect_inputs(arguments.output, arguments.molecules, *lists)
     check_writable(arguments.output)
     keywords = signature(improve).parameters
     given = {name: value for name, value in vars(arguments).items() if name in keywords}
-    with tqdm(unit=" leads", delay=30) as bar:
+    with Bar(unit=" leads", delay=30) as bar:
         table = improve(**given, progress=bar.update)
     write_table(table, arguments.output)
     _summarise(table)

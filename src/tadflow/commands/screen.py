@@ -58,17 +58,16 @@ def screen(
     They are a file, a list of SMILES or RDKit molecules, or a DataFrame with a `smiles` column.
     `want` is the brief, such as `{"emission_nm": (450, 470)}`.
     """
-    from tqdm import tqdm
-
     from tadflow import prediction
     from tadflow.design import brief
     from tadflow.inputs.molecules import read_unparsed
     from tadflow.learning.model import Model
+    from tadflow.running.bar import Bar
 
     ranges = brief.parse(want)
     with api.as_file(molecules) as path:
         given = read_unparsed(path)
-    with tqdm(total=len(given.rows), unit=" molecules", delay=2, disable=not progress) as bar:
+    with Bar(total=len(given.rows), unit=" molecules", delay=2, disable=not progress) as bar:
         table = prediction.table(
             given.rows,
             given.checked,

@@ -43,9 +43,9 @@ def show_progress(events: Events, console: TextIO, ended: threading.Event) -> No
     while not ended.wait(REFRESH_S):
         finished, total = _molecule_counts()
         if total and events.jobs_started and bar is None:
-            from tqdm import tqdm
+            from tadflow.running.bar import Bar
 
-            bar = tqdm(total=total, file=console, bar_format=FORMAT, smoothing=0)
+            bar = Bar(total=total, file=console, bar_format=FORMAT, smoothing=0)
         if bar is not None and (finished, total, events.jobs) != (bar.n, bar.total, bar.postfix):
             bar.n, bar.total = finished, total
             bar.set_postfix_str(events.jobs)
