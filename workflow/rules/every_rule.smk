@@ -5,7 +5,7 @@ from tadflow.chemistry import scratch
 from tadflow.running import gpu, job
 from tadflow.running.freshness import Freshness
 
-# `--sdm conda` copies the environment's script, so the script finds the package through this variable.
+# `--sdm conda` copies the environment's script, which finds the package through this variable.
 os.environ.setdefault("TADFLOW_SOURCE", workflow.basedir)
 FRESHNESS = Freshness(workflow, together=CANDIDATE_RULES)
 
